@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { UserError } from '#grading';
+import manifest from '#root/package.json' with { type: 'json' };
+
+const program = new Command('leafgrade')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help for the options.');
+
+// Each command imports what it runs only when it runs, so that none waits for the others' code.
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  console.error(`leafgrade: ${error.message}`);
+  process.exitCode = 2;
+}

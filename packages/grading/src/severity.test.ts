@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import {
+  gradeOf,
+  LATE_BLIGHT_LIMITS,
+  labelSideMm,
+  protocolNamed,
+  scaleLabelText,
+  severityPercent,
+} from './index.ts';
+
+test.each([
+  [0, 0],
+  [0.1, 0],
+  [0.101, 1],
+  [10, 1],
+  [10.001, 2],
+  [25, 2],
+  [50, 3],
+  [67, 4],
+  [67.001, 5],
+  [100, 5],
+])('severity %d is grade %d', (severity, grade) => {
+  expect(gradeOf(severity, LATE_BLIGHT_LIMITS)).toBe(grade);
+});
+
+test.each([-1, 100.5, Number.NaN])('severity %d has no grade', (severity) => {
+  expect(() => gradeOf(severity, LATE_BLIGHT_LIMITS)).toThrow(RangeError);
+});
+
+test('more lesion never lowers the grade', () => {
+  const pixels = fc.nat(1_000_000);
+  const grade = (lesion: number, leaf: number) =>
+    gradeOf(severityPercent(lesion, leaf), LATE_BLIGHT_LIMITS);
+  fc.assert(
+    fc.property(pixels, pixels, pixels, (lesion, more, healthy) => {
+      const leaf = lesion + more + healthy || 1;
+      expect(grade(lesion + more, leaf)).toBeGreaterThanOrEqual(grade(lesion, leaf));
+    }),
+    { seed: 1 },
+  );
+});
+
+test('only our own labels give a size', () => {
+  expect(labelSideMm(scaleLabelText(22.5))).toBe(22.5);
+  expect(labelSideMm('Desiree 20MM')).toBeNull();
+  expect(labelSideMm('LEAFGRADE:0MM')).toBeNull();
+});
+
+test('an unknown protocol lists the known ones', () => {
+  expect(protocolNamed(' Any-Leaf').name).toBe('any-leaf');
+  expect(() => protocolNamed('banana')).toThrow(/potato-late-blight, /);
+});
