@@ -1,0 +1,3 @@
+export * from './input.ts';
+export type { Note, NoteCode } from './notes.ts';
+export type * from './result.ts';
