@@ -1,3 +1,10 @@
+export { type Agreement, agreement, type Rating, weightedKappa } from './agreement.ts';
+export { analyze, compareCultivars } from './analyze.ts';
+export { type Point, type ProgressAreas, progressAreas } from './data/time-course.ts';
 export * from './input.ts';
 export type { Note, NoteCode } from './notes.ts';
+export { differenceBetween, type Plan, power, replicatesNeeded } from './power.ts';
+export { progressCurves } from './progress.ts';
+export { describeMethods } from './report/methods.ts';
+export { type Reproduction, reproduceInR } from './report/reproduce.ts';
 export type * from './result.ts';

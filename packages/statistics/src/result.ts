@@ -10,6 +10,8 @@ export interface Analysis {
   gradeLimits: GradeLimits;
   /** Every day in the data, whichever was analysed. */
   days: number[];
+  /** The versions of the model that graded the readings analysed. */
+  modelVersions: string[];
   /** The cultivar that verdicts refer to. */
   check: string | null;
   /** Whether every analysed batch passed its controls. */
@@ -32,12 +34,7 @@ export interface AnalysedTrait {
 }
 
 export type Verdict =
-  | 'more-resistant'
-  | 'less-resistant'
-  | 'undecided'
-  | 'immune'
-  | 'check'
-  | 'untested';
+  'more-resistant' | 'less-resistant' | 'undecided' | 'immune' | 'check' | 'untested';
 
 /** What is known of a cultivar, over all isolates or against one. */
 export interface Standing {

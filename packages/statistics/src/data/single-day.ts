@@ -1,0 +1,52 @@
+import { groupBy, sortedNames } from '../collections.ts';
+import { info, type Note, warning } from '../notes.ts';
+import { count, list } from '../wording.ts';
+import { daysOf, fullDaysOf, type Reading } from './readings.ts';
+
+function onDay(readings: Reading[], dpi: number): { readings: Reading[]; notes: Note[] } {
+  const unread: string[] = [];
+  const kept = [...groupBy(readings, (reading) => reading.trial)].flatMap(([trial, batch]) => {
+    // A batch whose day was never recorded has only one day to offer.
+    if (batch.every((reading) => reading.dpi === null)) return batch;
+    const day = batch.filter((reading) => reading.dpi === dpi);
+    if (day.length === 0) unread.push(trial);
+    return day;
+  });
+  if (unread.length === 0 || kept.length === 0) return { readings: kept, notes: [] };
+  const message = `Left out for having no readings on day ${dpi}: ${list(unread)}.`;
+  return { readings: kept, notes: [warning('other-days', message, 'Choose a day they share.')] };
+}
+
+/** A block's effect absorbs its day, so only cultivars within a block need to share one. */
+function onLastDay(readings: Reading[]): { readings: Reading[]; notes: Note[] } {
+  const missed: string[] = [];
+  const kept = [...groupBy(readings, (reading) => reading.block).values()].flatMap((block) => {
+    const last = fullDaysOf(block).at(-1) ?? null;
+    const day = block.filter((reading) => reading.dpi === last);
+    if (day.length === block.length) return day;
+    const present = new Set(day.map((reading) => reading.cultivar));
+    const all = sortedNames(block.map((reading) => reading.cultivar));
+    missed.push(...all.filter((cultivar) => !present.has(cultivar)));
+    return day;
+  });
+  if (missed.length === 0) return { readings: kept, notes: [] };
+  const message = `${count(missed.length, 'replicate was', 'replicates were')} left out for not being read on the same day as the other cultivars.`;
+  const fix = 'Read all cultivars of a replicate on one day.';
+  return { readings: kept, notes: [warning('other-days', message, fix, sortedNames(missed))] };
+}
+
+/** The readings of one day: the chosen one, or else the last. Days are never stacked. */
+export function selectDay(
+  all: Reading[],
+  dpi: number | null,
+): { readings: Reading[]; days: number[]; notes: Note[] } {
+  const { readings, notes } = dpi === null ? onLastDay(all) : onDay(all, dpi);
+  const days = daysOf(readings);
+  const undated = days.length > 0 && readings.some((reading) => reading.dpi === null);
+  if (days.length > 1 || undated) {
+    const labels = undated ? [...days, 'not recorded'] : days;
+    const message = `Replicates were read on different days (${list(labels)}). Cultivars are compared only within a replicate, so this is allowed for.`;
+    notes.push(info('mixed-days', message));
+  }
+  return { readings, days, notes };
+}
