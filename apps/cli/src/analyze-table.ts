@@ -1,0 +1,92 @@
+import { readFile, stat } from 'node:fs/promises';
+import { LATE_BLIGHT_LIMITS, UserError } from '#grading';
+import { type Analysis, type AnalysisOptions, analyze } from '#statistics';
+import {
+  checkFileSize,
+  hasColumn,
+  nameKey,
+  readSheets,
+  rejectProblems,
+  type Sheet,
+  type Table,
+  tableOf,
+} from '#tables';
+import type { AnalyzeFlags } from './analyze.ts';
+import { jsonReport } from './analyze-json.ts';
+import { textReport } from './analyze-text.ts';
+
+async function readBytes(path: string): Promise<Uint8Array> {
+  try {
+    checkFileSize((await stat(path)).size);
+    return await readFile(path);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reasons = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
+    const { code, message } = error as Error & { code: keyof typeof reasons };
+    throw new UserError(`Cannot read ${path}: ${reasons[code] ?? message}.`);
+  }
+}
+
+/** `--trait` names a column or, where there is no such column, a trait derived from others. */
+function traitFor(name: string | undefined, sheets: Sheet[]) {
+  const key = name?.toLowerCase();
+  if (key === 'grade') return { derived: 'grade' } as const;
+  if (name === undefined || hasColumn(sheets, name)) return { column: name };
+  if (key === 'raudpc') return { derived: 'raudpc' } as const;
+  if (key === 'growth-rate') return { derived: 'growth-rate', column: 'lesion diameter' } as const;
+  return key === 'severity' ? {} : { column: name };
+}
+
+function checkNamed(name: string, { rows }: Table): string {
+  const cultivars = [...new Set(rows.map((row) => row.cultivar))];
+  const check = cultivars.find((cultivar) => nameKey(cultivar) === nameKey(name));
+  if (check) return check;
+  const some = cultivars.slice(0, 20).join(', ') + (cultivars.length > 20 ? ', …' : '');
+  throw new UserError(`The check "${name}" is not in the table, which has ${some}.`);
+}
+
+function traitOf(table: Table, flags: AnalyzeFlags): AnalysisOptions['trait'] {
+  const scored = table.rows.some((row) => row.severity !== null || row.grade !== null);
+  if (!table.trait || (scored && flags.trait === undefined)) return undefined;
+  // Only percentages can be transformed, so asking for that declares the column to be one.
+  const transformed = flags.scale === 'angular' || flags.scale === 'logit';
+  return { ...table.trait, isPercent: table.trait.isPercent || transformed };
+}
+
+export async function analyzeFile(
+  path: string,
+  flags: AnalyzeFlags,
+): Promise<{ analysis: Analysis; warnings: string[] }> {
+  const { dpi, scale, gradeLimits = LATE_BLIGHT_LIMITS, pooled, allPairs } = flags;
+  const sheets = await readSheets(await readBytes(path), path);
+  const { column, derived } = traitFor(flags.trait, sheets);
+  const table = tableOf(sheets, { trait: column, highestGrade: gradeLimits.length - 1 });
+  rejectProblems(table);
+  if (dpi !== undefined && table.rows.every((row) => row.dpi === null)) {
+    table.warnings.push('The table records no days, so --dpi has no effect.');
+  }
+  const check = flags.check === undefined ? null : checkNamed(flags.check, table);
+  const analysis = analyze(
+    table.rows.filter((row) => !row.excluded),
+    {
+      checks: check === null ? [] : [{ cultivar: check, role: 'standard' }],
+      trait: derived ?? traitOf(table, flags),
+      dpi,
+      scale,
+      gradeLimits,
+      pooled,
+      allPairs,
+    },
+  );
+  const lack = analysis.notes.find((note) => note.code === 'no-data' && note.level === 'blocker');
+  if (lack) throw new UserError(`${lack.message} ${lack.fix}`);
+  return { analysis, warnings: table.warnings };
+}
+
+export async function printAnalysis(path: string, flags: AnalyzeFlags): Promise<void> {
+  const { analysis, warnings } = await analyzeFile(path, flags);
+  for (const warning of warnings) console.error(`leafgrade: ${warning}`);
+  console.log(
+    flags.json ? JSON.stringify(jsonReport(analysis)) : textReport(analysis, flags.allPairs),
+  );
+}

@@ -1,0 +1,88 @@
+import { type Cell, LIMITS, textOf } from './sheet.ts';
+
+/** The headers of each role, the most specific first, as `headerKey` spells them. */
+const SYNONYMS = {
+  cultivar: `cultivarname genotypename varietyname clonename germplasmname cultivar genotype variety
+    clone germplasm accession accessionname instn cv geno gen variedad genotipo cultivarid
+    genotypeid cloneid line entry`,
+  replicate: 'replicate rep replication repetition repeticion block blk bloque bloco',
+  isolate: 'isolate isolatename strain race pathotype inoculum aislamiento',
+  treatment: 'treatment',
+  trial: 'trial trialname batch experiment experimentname exp assay study studyname',
+  site: 'site location environment env',
+  year: 'year season',
+  inoculationDate: 'inoculationdate dateinoculated dateofinoculation inoculatedon inoculated',
+  date: 'date readingdate assessmentdate scoringdate',
+  leaf: 'leaf leafid leaflet subsample plant',
+  dpi: 'dpi dai day days dayspostinoculation daysafterinoculation dap',
+  severity: `severity diseaseseverity sev sever severidad severidade diseasedarea leafareadiseased
+    leafareaaffected diseasedleafarea`,
+  grade: 'grade diseasegrade score diseasescore rating diseaserating',
+  lesionDiameter: 'lesiondiameter diameter',
+  leafArea: 'leafarea leafcm2 leafmm2',
+  modelVersion: 'modelversion model',
+  mock: 'mock ismock',
+  excluded: 'excluded isexcluded',
+};
+
+export type Role = keyof typeof SYNONYMS;
+export const ROLES = Object.keys(SYNONYMS) as Role[];
+const KEYS = new Map(ROLES.map((role) => [role, SYNONYMS[role].split(/\s+/)]));
+
+/** Without case, accents, spaces and punctuation. */
+export function headerKey(header: string): string {
+  return header
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** The same, and without a unit or a word like "number": "Severity (%)" and "Rep no." match. */
+export function bareKey(header: string): string {
+  return headerKey(header.replace(/\(.*?\)|\[.*?\]/g, ''))
+    .replace(/^(percentage|percent|pct)/, '')
+    .replace(/(percentage|percent|pct|number|no|nr|mm|(?<=area)[cm]m2)$/, '');
+}
+
+export function mentionsPercent(header: string): boolean {
+  return /%|percent|pct|severity|incidence|efficiency/i.test(header);
+}
+
+/** The columns that could have this role, the likeliest first. */
+export function columnsFor(role: Role, headers: string[]): number[] {
+  const matching = (keyOf: (header: string) => string): number[] => {
+    const keys = headers.map(keyOf);
+    return (KEYS.get(role) ?? []).flatMap((key) => [...keys.keys()].filter((i) => keys[i] === key));
+  };
+  return [...new Set([...matching(headerKey), ...matching(bareKey)])];
+}
+
+export function columnNamed(name: string, headers: string[]): number {
+  const tests = [
+    (header: string) => header === name.trim(),
+    (header: string) => headerKey(header) === headerKey(name),
+    (header: string) => bareKey(header) === headerKey(name),
+  ];
+  return tests.map((test) => headers.findIndex((h) => h && test(h))).find((at) => at >= 0) ?? -1;
+}
+
+export interface Header {
+  index: number;
+  headers: string[];
+  score: number;
+}
+
+/** The row that looks most like a header. Title rows above it are passed over. */
+export function findHeader(rows: Cell[][], extraNames: string[] = []): Header {
+  let best: Header = { index: 0, headers: [], score: -1 };
+  for (const [index, row] of rows.slice(0, LIMITS.headerRow).entries()) {
+    const headers = row.map(textOf);
+    const filled = headers.filter(Boolean).length;
+    const known =
+      ROLES.filter((role) => columnsFor(role, headers).length > 0).length +
+      extraNames.filter((name) => columnNamed(name, headers) >= 0).length;
+    const score = filled < 2 ? 0 : known + filled / (filled + 1);
+    if (score > best.score + (best.score >= 2 ? 0.5 : 0)) best = { index, headers, score };
+  }
+  return best;
+}

@@ -1,0 +1,130 @@
+import { UserError } from '#grading';
+import type { LeafRow } from '#statistics';
+import type { CellReader } from './cells.ts';
+import type { Layout } from './layout.ts';
+import { type Cell, LIMITS, textOf } from './sheet.ts';
+import { isMissing, namesMock, numberOf, Spellings } from './values.ts';
+
+/** One leaf on one day. A blank reading is kept, as null. */
+export interface TableRow extends Required<LeafRow> {
+  /** In the sheet, counting from 1. */
+  row: number;
+  leaf: string | null;
+  excluded: boolean;
+}
+
+const SUMMARY = /^(grand |overall )?(total|sum|mean|average|avg|sd|se|lsd|cv)s?\b/i;
+const BATCH_ROLES = ['trial', 'site', 'year', 'inoculationDate'] as const;
+
+/** Whether a row is no data: empty, a repeat of the header, a remark or a summary. */
+function skipping({
+  roles,
+  slots,
+  headers,
+}: Layout): (cells: Cell[]) => 'quietly' | 'aloud' | null {
+  const { cultivar = 0, replicate } = roles;
+  const measured = slots.flatMap(({ columns }) => Object.values(columns));
+  return (cells) => {
+    const name = textOf(cells[cultivar]);
+    if (name === headers[cultivar] && measured.some((at) => textOf(cells[at]) === headers[at])) {
+      return 'quietly';
+    }
+    const block = replicate === undefined ? name : textOf(cells[replicate]);
+    if (SUMMARY.test(block) && !/\d/.test(block)) return 'aloud';
+    if (name && block) return null;
+    if (measured.every((at) => isMissing(cells[at]))) return 'quietly';
+    return SUMMARY.test(cells.map(textOf).find(Boolean) ?? '') ? 'aloud' : null;
+  };
+}
+
+export function readRows(layout: Layout, reader: CellReader): TableRow[] {
+  const { sheet, headerRow, headers, roles, slots, warnings } = layout;
+  const [cultivars, isolates, trials] = [new Spellings(), new Spellings(), new Spellings()];
+  const [replicates, leaves] = [new Spellings(true), new Spellings(true)];
+  const nameAt = (column: number | undefined, spellings: Spellings): string | null =>
+    column === undefined || isMissing(reader.at(column)) ? null : spellings.of(reader.at(column));
+  const batchColumns = BATCH_ROLES.flatMap((role) => roles[role] ?? []);
+  const skip = skipping(layout);
+  const summaries: number[] = [];
+  const dates = new Map<string, string>();
+  const rows: TableRow[] = [];
+
+  for (const [index, cells] of sheet.rows.entries()) {
+    if (index <= headerRow) continue;
+    const skipped = skip(cells);
+    if (skipped === 'aloud') summaries.push(index + 1);
+    if (skipped) continue;
+    reader.moveTo(cells, index + 1);
+    if (sheet.name === null && cells.slice(headers.length).some(textOf)) {
+      const fix = 'Put quotes around values that hold the separator';
+      reader.complain(headers.length, `the row has more cells than the header. ${fix}`);
+    }
+    const cultivar = cultivars.of(reader.at(roles.cultivar));
+    const replicate = nameAt(roles.replicate, replicates);
+    if (!cultivar) reader.complain(roles.cultivar, 'every row with a reading needs its cultivar');
+    if (!replicate && roles.replicate !== undefined) {
+      reader.complain(roles.replicate, 'every row with a reading needs its replicate');
+    }
+    const batch = new Set(batchColumns.map((column) => nameAt(column, trials)));
+    const trial = [...batch].filter(Boolean).join(' ') || null;
+    const treatment = nameAt(roles.treatment, isolates);
+    const isolate = roles.isolate === undefined ? treatment : nameAt(roles.isolate, isolates);
+    const mock = reader.flag(roles.mock) || namesMock(isolate ?? '') || namesMock(treatment ?? '');
+    const excluded = reader.flag(roles.excluded);
+    const leaf = nameAt(roles.leaf, leaves);
+    const dpi = reader.day(roles.dpi);
+    const leafArea = numberOf(reader.at(roles.leafArea)) || null;
+    const modelVersion = textOf(reader.at(roles.modelVersion)) || null;
+
+    if (roles.date !== undefined && dpi === null) {
+      const unit = JSON.stringify([trial, isolate, cultivar, replicate]);
+      const date = textOf(reader.at(roles.date));
+      if (date && date !== (dates.get(unit) ?? date)) throw datesDiffer(index + 1, cultivar);
+      if (date) dates.set(unit, date);
+    }
+    for (const slot of slots) {
+      const { over, at = null } = slot.spread ?? {};
+      // In a wide table a row is the same leaf on every day, even if it has no name.
+      const ownLeaf = over === 'dpi' ? (leaf ?? `row ${index + 1}`) : leaf;
+      const { severity, grade, value } = reader.measures(slot);
+      rows.push({
+        row: index + 1,
+        trial,
+        cultivar,
+        isolate,
+        replicate: over === 'replicate' ? String(at) : (replicate ?? ''),
+        leaf: over === 'leaf' ? [leaf, at].filter((part) => part !== null).join('.') : ownLeaf,
+        dpi: over === 'dpi' ? at : dpi,
+        severity,
+        grade,
+        value,
+        mock,
+        excluded,
+        leafArea,
+        modelVersion,
+      });
+    }
+    if (rows.length > LIMITS.readings) {
+      const limit = LIMITS.readings.toLocaleString('en');
+      throw new UserError(`The table has over ${limit} readings. Split it.`, 'TOO_LARGE');
+    }
+  }
+
+  if (summaries.length > 0) {
+    warnings.push(`Rows that hold totals or means were skipped: ${firstFew(summaries)}.`);
+  }
+  const merged = [...cultivars.merged].map(([spelling, name]) => `"${spelling}" as "${name}"`);
+  if (merged.length > 0) warnings.push(`Spellings were merged: ${firstFew(merged)}.`);
+  return rows;
+}
+
+function firstFew(items: (string | number)[]): string {
+  return items.slice(0, 5).join(', ') + (items.length > 5 ? ` and ${items.length - 5} more` : '');
+}
+
+function datesDiffer(row: number, cultivar: string): UserError {
+  return new UserError(
+    `Row ${row} gives a second date for one replicate of ${cultivar}. If the dates are of ` +
+      'inoculation, head the column "Inoculation date". If they are of reading, add a "dpi" column.',
+  );
+}

@@ -1,0 +1,26 @@
+export type Cell = string | number | null;
+
+/** Rows keep their place, empty ones included, so that messages can give their numbers. */
+export interface Sheet {
+  /** Null for a text file. */
+  name: string | null;
+  rows: Cell[][];
+}
+
+export const LIMITS = {
+  fileBytes: 50 * 2 ** 20,
+  unpackedBytes: 200 * 2 ** 20,
+  readings: 1_000_000,
+  /** The header must be among the first rows of its sheet. */
+  headerRow: 50,
+} as const;
+
+export function textOf(cell: Cell | undefined): string {
+  return String(cell ?? '').trim();
+}
+
+/** A, B, … Z, AA, as a spreadsheet shows them. */
+export function columnLetter(index: number): string {
+  const letter = String.fromCharCode(65 + (index % 26));
+  return index < 26 ? letter : columnLetter(Math.floor(index / 26) - 1) + letter;
+}
