@@ -86,7 +86,12 @@ export async function analyzeFile(
 export async function printAnalysis(path: string, flags: AnalyzeFlags): Promise<void> {
   const { analysis, warnings } = await analyzeFile(path, flags);
   for (const warning of warnings) console.error(`leafgrade: ${warning}`);
-  console.log(
-    flags.json ? JSON.stringify(jsonReport(analysis)) : textReport(analysis, flags.allPairs),
-  );
+  const report = flags.json
+    ? JSON.stringify(jsonReport(analysis))
+    : textReport(analysis, flags.allPairs);
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  process.stdout.write(`${report}\n`);
 }

@@ -22,6 +22,8 @@ type Measures = Record<Measure, number | null>;
 /** Reads the cells of one row after another, and keeps a list of those that it could not. */
 export class CellReader {
   readonly problems: Problem[] = [];
+  /** Cells such as #DIV/0!, which count as missing. */
+  formulaErrors = 0;
   private cells: Cell[] = [];
   private rowNumber = 0;
   private readonly layout: Layout;
@@ -59,6 +61,7 @@ export class CellReader {
   number(column: number | undefined): number | null {
     if (column === undefined) return null;
     const value = numberOf(this.at(column));
+    if (value === null && textOf(this.at(column)).startsWith('#')) this.formulaErrors++;
     return value === null || Number.isFinite(value)
       ? value
       : this.reject(column, 'is not a number');

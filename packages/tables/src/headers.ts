@@ -11,7 +11,7 @@ const SYNONYMS = {
   trial: 'trial trialname batch experiment experimentname exp assay study studyname',
   site: 'site location environment env',
   year: 'year season',
-  inoculationDate: 'inoculationdate dateinoculated dateofinoculation inoculatedon inoculated',
+  inoculationDate: 'inoculationdate dateinoculated dateofinoculation inoculatedon',
   date: 'date readingdate assessmentdate scoringdate',
   leaf: 'leaf leafid leaflet subsample plant',
   dpi: 'dpi dai day days dayspostinoculation daysafterinoculation dap',
@@ -28,6 +28,7 @@ const SYNONYMS = {
 export type Role = keyof typeof SYNONYMS;
 export const ROLES = Object.keys(SYNONYMS) as Role[];
 const KEYS = new Map(ROLES.map((role) => [role, SYNONYMS[role].split(/\s+/)]));
+const ROLE_OF_KEY = new Map([...KEYS].flatMap(([role, keys]) => keys.map((key) => [key, role])));
 
 /** Without case, accents, spaces and punctuation. */
 export function headerKey(header: string): string {
@@ -78,11 +79,18 @@ export function findHeader(rows: Cell[][], extraNames: string[] = []): Header {
   for (const [index, row] of rows.slice(0, LIMITS.headerRow).entries()) {
     const headers = row.map(textOf);
     const filled = headers.filter(Boolean).length;
+    const roles = headers.map((h) => ROLE_OF_KEY.get(headerKey(h)) ?? ROLE_OF_KEY.get(bareKey(h)));
     const known =
-      ROLES.filter((role) => columnsFor(role, headers).length > 0).length +
+      new Set(roles.filter(Boolean)).size +
       extraNames.filter((name) => columnNamed(name, headers) >= 0).length;
     const score = filled < 2 ? 0 : known + filled / (filled + 1);
     if (score > best.score + (best.score >= 2 ? 0.5 : 0)) best = { index, headers, score };
   }
   return best;
+}
+
+export function quote(headers: (string | undefined)[]): string {
+  const named = headers.filter(Boolean);
+  const shown = named.slice(0, 20).map((header) => `"${header?.slice(0, 40)}"`);
+  return shown.join(', ') + (named.length > 20 ? ', …' : '');
 }

@@ -1,15 +1,7 @@
 import { UserError } from '#grading';
-import {
-  bareKey,
-  columnNamed,
-  columnsFor,
-  findHeader,
-  headerKey,
-  ROLES,
-  type Role,
-} from './headers.ts';
+import { columnNamed, columnsFor, findHeader, quote, ROLES, type Role } from './headers.ts';
 import type { Sheet } from './sheet.ts';
-import { type Spread, spreadOf } from './wide.ts';
+import { type Spread, wideSlots } from './wide.ts';
 
 export interface TableOptions {
   /** The header of a numeric column to read as each row's `value`. */
@@ -37,12 +29,6 @@ export interface Layout {
   roles: Partial<Record<Role, number>>;
   slots: Slot[];
   warnings: string[];
-}
-
-function quote(headers: (string | undefined)[]): string {
-  const named = headers.filter(Boolean);
-  const shown = named.slice(0, 20).map((header) => `"${header?.slice(0, 40)}"`);
-  return shown.join(', ') + (named.length > 20 ? ', …' : '');
 }
 
 function rolesOf(headers: string[], options: TableOptions, warnings: string[]): Layout['roles'] {
@@ -75,47 +61,6 @@ function longSlots({ headers, roles }: Layout, trait: string | undefined): Slot[
     value: value === severity ? undefined : value,
   };
   return [{ columns, spread: null }];
-}
-
-function wideSlots({ headers, warnings }: Layout, trait: string | undefined): Slot[] {
-  const spreads = headers.flatMap((header, column) => {
-    const spread = spreadOf(header);
-    return spread ? [{ column, spread }] : [];
-  });
-  const namedAs = (role: Role) => (rest: string) => columnsFor(role, [rest]).length > 0;
-  const unnamed = (rest: string): boolean => bareKey(rest) === '';
-  const choices: [Measure, (rest: string) => boolean][] =
-    trait === undefined
-      ? [
-          ['severity', namedAs('severity')],
-          ['grade', namedAs('grade')],
-          ['value', namedAs('lesionDiameter')],
-          ['severity', (rest) => unnamed(rest) && !/[cm]m/i.test(rest)],
-        ]
-      : [
-          ['value', (rest) => [bareKey(rest), headerKey(rest)].includes(headerKey(trait))],
-          ['value', unnamed],
-        ];
-  for (const [measure, matches] of choices) {
-    const found = spreads.filter(({ spread }) => matches(spread.rest));
-    const [first] = found;
-    if (!first) continue;
-    const names = quote(found.map(({ column }) => headers[column]));
-    const places = new Set(found.map(({ spread }) => spread.at));
-    if (places.size < found.length || found.some((f) => f.spread.over !== first.spread.over)) {
-      throw new UserError(`The columns ${names} must each be another day, leaf or replicate.`);
-    }
-    if (found.every(({ spread }, at) => spread.bare && spread.at === at + 1)) {
-      const fix = 'Head them "Day 1", "Leaf 1" or "Rep 1".';
-      throw new UserError(`The columns ${names} could be days, leaves or replicates. ${fix}`);
-    }
-    if (unnamed(first.spread.rest) && (first.spread.bare || !trait)) {
-      const days = first.spread.bare ? ', each on that day' : '';
-      warnings.push(`The columns ${names} were read as ${trait ?? 'severity in percent'}${days}.`);
-    }
-    return found.map(({ column, spread }) => ({ columns: { [measure]: column }, spread }));
-  }
-  return [];
 }
 
 /** Says what a sheet lacks, or where its columns are. */

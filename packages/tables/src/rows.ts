@@ -13,6 +13,7 @@ export interface TableRow extends Required<LeafRow> {
   excluded: boolean;
 }
 
+const SUMMARY_NAME = /^(grand |overall )?(total|sum|mean|average)s?:?$/i;
 const SUMMARY = /^(grand |overall )?(total|sum|mean|average|avg|sd|se|lsd|cv)s?\b/i;
 const BATCH_ROLES = ['trial', 'site', 'year', 'inoculationDate'] as const;
 
@@ -30,7 +31,7 @@ function skipping({
       return 'quietly';
     }
     const block = replicate === undefined ? name : textOf(cells[replicate]);
-    if (SUMMARY.test(block) && !/\d/.test(block)) return 'aloud';
+    if (SUMMARY_NAME.test(name) || SUMMARY_NAME.test(block)) return 'aloud';
     if (name && block) return null;
     if (measured.every((at) => isMissing(cells[at]))) return 'quietly';
     return SUMMARY.test(cells.map(textOf).find(Boolean) ?? '') ? 'aloud' : null;

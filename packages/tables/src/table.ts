@@ -64,6 +64,9 @@ export function tableOf(sheets: Sheet[], options: TableOptions = {}): Table {
   });
   const rows = readRows(layout, reader);
   if (rows.length === 0) throw new UserError('The table has a header but no rows.');
+  if (reader.formulaErrors > 0) {
+    warnings.push(`Cells with a spreadsheet error were read as missing: ${reader.formulaErrors}.`);
+  }
   const highest = rows.reduce((most, row) => Math.max(most, row.severity ?? 0), 0);
   if (highest > 0 && highest <= 1) {
     warnings.push('No severity is above 1%. If they are proportions, multiply them by 100.');

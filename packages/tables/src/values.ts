@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { type Cell, textOf } from './sheet.ts';
 
 const MISSING = /^(|\.|[-–—]+|\?|na|n\/a|n\.a\.|nd|n\.d\.|nan|null|none|missing|#[a-z/0]+[!?]?)$/i;
@@ -15,6 +16,7 @@ export function numberOf(cell: Cell | undefined): number | null {
   const text = textOf(cell)
     .replace(/^'|\s*%$/g, '')
     .replace('−', '-')
+    .replace(/[％-９]/g, (fullWidth) => fullWidth.normalize('NFKC'))
     .replace(/(?<=\d)[\s'](?=\d{3}\b)/g, '');
   let plain = text.replace(',', '.');
   if (/^[+-]?\d{1,3}((,\d{3})+\.\d+|(,\d{3}){2,})$/.test(text)) plain = text.replaceAll(',', '');
@@ -65,9 +67,10 @@ export class Spellings {
     const known = this.byCell.get(cell);
     if (known !== undefined) return known;
     // Exports put an apostrophe before text that a spreadsheet would run as a formula.
-    const spelling = textOf(cell)
+    const spelling = stripVTControlCharacters(textOf(cell))
       .replace(/^'(?=[=+\-@'])/, '')
-      .replace(/\s+/g, ' ')
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim()
       .normalize();
     const key = nameKey(this.numbered ? spelling.replace(/^0*(\d+)([.,]0+)?$/, '$1') : spelling);
     const name = this.byKey.get(key) ?? spelling;

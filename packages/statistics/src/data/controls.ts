@@ -57,6 +57,7 @@ export function judgeBatches(
   limits: GradeLimits,
 ): Batch[] {
   return [...groupBy(rows, (row) => row.trial ?? '')]
+    .filter(([, batch]) => batch.some((r) => !r.mock && (r.severity ?? r.grade ?? r.value) != null))
     .sort(([a], [b]) => byteOrder(a, b))
     .map(([trial, batch]): Batch => {
       const judged = { trial, ...controlsOf(batch, options, limits), overrideReason: null };

@@ -13,7 +13,8 @@ export interface Reading {
   leaf: string | null;
   dpi: number | null;
   value: number;
-  grade: number | null;
+  /** The leaf's grade, if known. A mean of untracked leaves carries all of theirs. */
+  grades: number[];
   source: LeafRow;
 }
 
@@ -70,7 +71,7 @@ export function readingsOf(rows: readonly LeafRow[], from: Source, limits: Grade
       leaf: row.leaf == null ? null : String(row.leaf),
       dpi: row.dpi ?? null,
       value,
-      grade,
+      grades: grade === null ? [] : [grade],
       source: row,
     });
   }

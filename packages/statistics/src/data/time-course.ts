@@ -93,7 +93,7 @@ export function summariseCourses(
         for (const { dpi } of points) days.add(dpi);
         const final = inSpan.filter(({ dpi }) => dpi === last);
         const value = summary === 'area' ? 100 * progressAreas(points).raudpc : growthRate(points);
-        summaries.push({ ...final[0]!, value, grade: final.length > 1 ? null : final[0]!.grade });
+        summaries.push({ ...final[0]!, value, grades: final.flatMap(({ grades }) => grades) });
       }
     }
   }

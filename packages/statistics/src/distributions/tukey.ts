@@ -5,6 +5,8 @@ import { tabulate, tabulateTail } from './tabulate.ts';
 export interface StudentizedRange {
   /** P(Q > q). */
   tail(q: number, df: number): number;
+  /** The same from a table, which pays when hundreds of pairs share their df. */
+  tailAt(df: number): (q: number) => number;
   critical(probability: number, df: number): number;
   /** `critical(0.05, df)` from a table, for the many pairs that each have their own df. */
   critical95(df: number): number;
@@ -30,5 +32,9 @@ export function studentizedRange(means: number): StudentizedRange {
   const critical = (probability: number, df: number): number =>
     criticalValue((q) => tail(q, df), probability);
   const logCritical95 = tabulate((logDf) => Math.log(critical(0.05, Math.exp(logDf))), 1);
-  return { tail, critical, critical95: (df) => Math.exp(logCritical95(Math.log(df))) };
+  const tailAt = (df: number) => {
+    const table = tabulateTail((q) => tail(q, df), Infinity);
+    return (q: number): number => (q < 30 ? Math.min(1, table(q)) : tail(q, df));
+  };
+  return { tail, tailAt, critical, critical95: (df) => Math.exp(logCritical95(Math.log(df))) };
 }

@@ -5,13 +5,14 @@ import {
   apply,
   dot,
   type Matrix,
+  matrixOf,
   multiply,
   traceOfProduct,
   type Vector,
   zeroMatrix,
   zeros,
 } from './matrix.ts';
-import { gather, scatter, scatterMatrix } from './model.ts';
+import { scatter, scatterMatrix } from './model.ts';
 
 /** Exact derivatives of the REML criterion in the variances. */
 export interface Derivatives {
@@ -44,14 +45,15 @@ export function derivativesAt(solution: Solution): Derivatives {
       addTo(residualTotal, residual);
       addOuterTo(residualProducts, residual);
     }
-    const ownBlocks = columns.map((column) =>
-      column < 0 ? zeros(columns.length) : gather(columns, blockCovariance[column]!),
+    const ownBlocks = matrixOf(columns, columns, (i, j) =>
+      i < 0 || j < 0 ? 0 : blockCovariance[i]![j]!,
     );
+    const blocksThenPrecision = multiply(ownBlocks, precision);
     // Kernels are sparse, and `multiply` skips the zeros on its left.
     const kp = kernels.map((kernel) => multiply(kernel, precision));
     for (let a = 0; a < terms; a++) {
       const pkp = multiply(precision, kp[a]!);
-      const throughBlocks = multiply(multiply(pkp, ownBlocks), precision);
+      const throughBlocks = multiply(pkp, blocksThenPrecision);
       const throughResiduals = multiply(residualProducts, kp[a]!);
       gradient[a]! +=
         members * traceOfProduct(precision, kernels[a]!) -

@@ -1,6 +1,6 @@
 import { byteOrder, connectedSets, groupBy, sortedNames, sum } from '../collections.ts';
 import type { Term } from '../result.ts';
-import type { Matrix, Vector } from './matrix.ts';
+import { type Matrix, matrixOf, type Vector } from './matrix.ts';
 
 /** One cultivar in one block, reduced to all that REML needs of its leaves. */
 export interface UnitSummary {
@@ -94,10 +94,10 @@ const SHARED_VARIANCE: Record<Term, (a: Place, b: Place) => number> = {
 
 /** The covariance among a cultivar's unit means for each unit of a term's variance. */
 export function kernelOf({ units }: Layout, term: Term): Matrix {
-  return units.map((a) => units.map((b) => SHARED_VARIANCE[term](a, b)));
+  return matrixOf(units, units, SHARED_VARIANCE[term]);
 }
 
 /** One row for each of the layout's strata, marking its units. */
 export function stratumIndicators({ strata, units }: Layout): Matrix {
-  return strata.map((stratum) => units.map((unit) => Number(unit.stratum === stratum)));
+  return matrixOf(strata, units, (stratum, unit) => Number(unit.stratum === stratum));
 }

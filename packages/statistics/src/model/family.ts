@@ -48,16 +48,19 @@ export function tukeyPairs(
 ): PairDifference[] {
   const range = rangeOf(familySize);
   const pairs: PairDifference[] = [];
+  const balanced = chosen.every(({ estimator }) => estimator === chosen[0]!.estimator);
+  const tableAt = balanced && chosen.length > 30 ? remembered(range.tailAt) : null;
   for (const [at, a] of chosen.entries()) {
     const precisionOf = remembered((other: Estimator) => {
       const { se, df } = precisionOfDifference(fit, a.estimator, other);
-      return { se, df, margin: range.critical95(df) * se * Math.SQRT1_2 };
+      const tail = tableAt?.(df) ?? ((q: number) => range.tail(q, df));
+      return { se, df, tail, margin: range.critical95(df) * se * Math.SQRT1_2 };
     });
     for (const b of chosen.slice(at + 1)) {
-      const { se, df, margin } = precisionOf(b.estimator);
+      const { se, df, tail, margin } = precisionOf(b.estimator);
       const difference = a.value - b.value;
       const t = difference / se;
-      const p = range.tail(Math.SQRT2 * Math.abs(t), df);
+      const p = tail(Math.SQRT2 * Math.abs(t));
       const lower = difference - margin;
       const upper = difference + margin;
       pairs.push({ a: a.cultivar, b: b.cultivar, difference, se, df, t, p, lower, upper });

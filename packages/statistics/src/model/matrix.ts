@@ -3,15 +3,27 @@
 export type Vector = number[];
 export type Matrix = Vector[];
 
+/** Negative zero is no integer, so the engine stores doubles from the start and never converts. */
 export function zeros(length: number): Vector {
-  const vector: Vector = [];
-  for (let i = 0; i < length; i++) vector.push(0);
-  return vector;
+  return new Array<number>(length).fill(-0);
 }
 
 export function zeroMatrix(rows: number, columns = rows): Matrix {
-  const matrix: Matrix = [];
-  for (let i = 0; i < rows; i++) matrix.push(zeros(columns));
+  const blank = zeros(columns);
+  const matrix: Matrix = new Array(rows);
+  for (let i = 0; i < rows; i++) matrix[i] = blank.slice();
+  return matrix;
+}
+
+export function matrixOf<Row, Column>(
+  rows: readonly Row[],
+  columns: readonly Column[],
+  entry: (row: Row, column: Column) => number,
+): Matrix {
+  const matrix = zeroMatrix(rows.length, columns.length);
+  for (let i = 0; i < rows.length; i++) {
+    for (let j = 0; j < columns.length; j++) matrix[i]![j] = entry(rows[i]!, columns[j]!);
+  }
   return matrix;
 }
 
@@ -40,8 +52,8 @@ export function addOuterTo(target: Matrix, vector: Vector, factor = 1): void {
 }
 
 export function apply(matrix: Matrix, vector: Vector): Vector {
-  const result: Vector = [];
-  for (const row of matrix) result.push(dot(row, vector));
+  const result = zeros(matrix.length);
+  for (let i = 0; i < matrix.length; i++) result[i] = dot(matrix[i]!, vector);
   return result;
 }
 
@@ -55,13 +67,19 @@ export function multiply(a: Matrix, b: Matrix): Matrix {
   const product = zeroMatrix(a.length, b[0]?.length ?? 0);
   for (let i = 0; i < a.length; i++) {
     const row = a[i]!;
-    for (let k = 0; k < row.length; k++) if (row[k] !== 0) addTo(product[i]!, b[k]!, row[k]!);
+    const target = product[i]!;
+    for (let k = 0; k < row.length; k++) {
+      const factor = row[k]!;
+      if (factor === 0) continue;
+      const source = b[k]!;
+      for (let j = 0; j < target.length; j++) target[j]! += factor * source[j]!;
+    }
   }
   return product;
 }
 
 export function transpose(matrix: Matrix): Matrix {
-  return (matrix[0] ?? []).map((_, j) => matrix.map((row) => row[j]!));
+  return matrixOf([...(matrix[0] ?? []).keys()], matrix, (j, row) => row[j]!);
 }
 
 export function traceOfProduct(a: Matrix, b: Matrix): number {
@@ -74,7 +92,7 @@ export function traceOfProduct(a: Matrix, b: Matrix): number {
 }
 
 export function submatrix(matrix: Matrix, indices: readonly number[]): Matrix {
-  return indices.map((i) => indices.map((j) => matrix[i]![j]!));
+  return matrixOf(indices, indices, (i, j) => matrix[i]![j]!);
 }
 
 /** One step of Goodnight's sweep. Sweeping every row inverts the matrix. */

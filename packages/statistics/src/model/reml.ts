@@ -13,6 +13,15 @@ export interface Fit extends Solution, Derivatives {
 }
 
 const MOST_STEPS = 100;
+/** The order in which lme4 usually prints them. */
+const FINEST_FIRST: Term[] = [
+  'unit',
+  'trial:cultivar:isolate',
+  'trial:cultivar',
+  'cultivar:isolate',
+  'cultivar',
+  'residual',
+];
 
 function candidateTerms(design: Design, cultivars: Model['cultivars']): Term[] {
   const random = cultivars === 'random';
@@ -124,7 +133,9 @@ export function fitReml(plain: Solution): Fit | null {
 export function summaryOf({ model, variances, criterion }: Fit): FittedModel {
   return {
     formula: formulaOf(model),
-    variances: model.terms.map((term, at) => ({ term, variance: variances[at]! })).reverse(),
+    variances: model.terms
+      .map((term, at) => ({ term, variance: variances[at]! }))
+      .sort((a, b) => FINEST_FIRST.indexOf(a.term) - FINEST_FIRST.indexOf(b.term)),
     remlCriterion: criterion,
   };
 }

@@ -32,8 +32,14 @@ function modelSentences(groups: Group[], { scale }: Analysis): string[] {
   const formulas = (models: { formula: string }[]): string =>
     [...new Set(models.map((model) => model.formula))].join(' or ');
   const capped = comparisons.filter((comparison) => comparison.dfCap !== null).length;
-  const df = capped < comparisons.length ? 'Satterthwaite’s' : 'the design’s';
-  const exception = capped > 0 ? ' The design’s apply where the error variance was zero.' : '';
+  const df =
+    capped < comparisons.length
+      ? 'Satterthwaite’s'
+      : 'the design’s, as the variance of the error term was zero';
+  const exception =
+    capped > 0 && capped < comparisons.length
+      ? ' The design’s apply where the error variance was zero.'
+      : '';
   return [
     `Values were analysed ${SCALE_WORDS[scale]}.`,
     `The model ${formulas(comparisons)} was fitted by REML, where a block is one replicate of one isolate in one batch (trial), a unit is one cultivar in one block, and leaves are subsamples.`,

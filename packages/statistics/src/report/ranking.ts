@@ -34,7 +34,7 @@ function verdictOf(cultivar: string, { versusCheck }: Tested, study: Study): Ver
 function describeLeaves(units: Unit[], grades: number) {
   const readings = units.flatMap((unit) => unit.readings);
   const graded = units
-    .map((unit) => unit.readings.map(({ grade }) => grade).filter((grade) => grade !== null))
+    .map((unit) => unit.readings.flatMap((reading) => reading.grades))
     .filter((own) => own.length > 0);
   const pooled = graded.flat();
   const gradeCounts = new Array<number>(grades).fill(0);

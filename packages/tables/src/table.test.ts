@@ -1,0 +1,188 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { zipSync } from 'fflate';
+import Papa from 'papaparse';
+import { describe, expect, test } from 'vitest';
+import writeXlsxFile from 'write-excel-file/node';
+import { UserError } from '#grading';
+import { sharedFile } from '../../statistics/testing/reference.ts';
+import { LIMITS, readSheets, rejectProblems, tableOf } from './index.ts';
+
+async function read(content, options = {}, name = 'scores.csv') {
+  return tableOf(await readSheets(Buffer.from(content), name), options);
+}
+
+async function readStrictly(content, options = {}, name = 'scores.csv') {
+  const table = await read(content, options, name);
+  rejectProblems(table);
+  return table;
+}
+
+const essentials = ({ rows }) => rows.map((row) => [row.cultivar, row.replicate, row.severity]);
+
+describe('the same readings, written another way', () => {
+  const forms = {
+    plain: 'cultivar,replicate,severity\nCara,1,0\nCara,2,12.5\nSarpo Mira,1,',
+    synonyms: 'Genotype,Block no.,"Severity (%)"\nCara,1,0\nCara,2,12.5\nSarpo Mira,1,NA\n',
+    semicolons: '\ufeffVariety;Rep;Severity\r\nCara;1;0\r\nCara;2;12,5\r\nSarpo Mira;1;.\r\n',
+    tabs: 'Clone\tRep\t% severity\nCara\t1\t0%\nCara\t2\t12,5 %\nSarpo Mira\t1\t#DIV/0!',
+    titles:
+      'Blight, March, 2026\n\nclone;rep;sev\n;;\nCara;1;0\n\nCara;2;12.5\nSarpo Mira;1;-\nBy AB',
+    spellings: 'cultivar,rep,severity\n Cara ,1,0\nCARA\0,2,１２．５\nSarpo  Mira,01,n/a',
+    summaries:
+      'cv,rep,sev\nCara,1,0\nCara,2,12.5\nCara,Mean,6\ncv,rep,sev\nSarpo Mira,1,\nTotal,4,900',
+  };
+
+  test.each(Object.entries(forms))('%s', async (_, text) => {
+    expect(essentials(await readStrictly(text))).toEqual([
+      ['Cara', '1', 0],
+      ['Cara', '2', 12.5],
+      ['Sarpo Mira', '1', null],
+    ]);
+  });
+});
+
+test('any names and severities survive any separator', async () => {
+  const name = fc.stringMatching(/^X[a-z0-9",;é.-]{0,8}$/);
+  const row = fc.tuple(
+    name,
+    fc.integer({ min: 1, max: 9 }).map(String),
+    fc.nat(10_000).map((n) => n / 100),
+  );
+  const property = fc.asyncProperty(
+    fc.array(row, { minLength: 1 }),
+    fc.constantFrom(',', ';', '\t'),
+    fc.constantFrom('.', ','),
+    async (rows, delimiter, point) => {
+      const data = rows.map(([a, b, severity]) => [a, b, String(severity).replace('.', point)]);
+      const text = Papa.unparse({ fields: ['cultivar', 'rep', 'severity'], data }, { delimiter });
+      expect(essentials(await readStrictly(text))).toEqual(rows);
+    },
+  );
+  await fc.assert(property, { seed: 1 });
+});
+
+test('any text gives a table or a message, and never a crash', async () => {
+  const piece = fc.constantFrom('cultivar', 'rep', 'grade', 'day 3', '5', ',', ';', '\n', '"', 'x');
+  const property = fc.asyncProperty(fc.array(piece, { maxLength: 30 }), async (pieces) => {
+    const outcome = await read(`cultivar,rep,${pieces.join('')}`).catch((error) => error);
+    expect(outcome instanceof UserError || outcome.rows.length > 0).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+describe('wide tables', () => {
+  test.each(['3 dai,Day 5', 'severity_dpi3,severity_dpi5', '72 h,120 h', 'X3.dpi,X5.dpi', '3,5'])(
+    'have a column a day, as in %s',
+    async (days) => {
+      const { rows } = await readStrictly(`cultivar,rep,${days}\nA,1,0,20\nA,1,5,`);
+      expect(rows.map(({ leaf, dpi, severity }) => [leaf, dpi, severity])).toEqual([
+        ['row 2', 3, 0],
+        ['row 2', 5, 20],
+        ['row 3', 3, 5],
+        ['row 3', 5, null],
+      ]);
+    },
+  );
+
+  test('may have a column a leaf or a replicate', async () => {
+    const leaves = await readStrictly('cultivar,rep,Leaf 1 grade,Leaf 2 grade\nA,1,2,3');
+    expect(leaves.rows).toMatchObject([
+      { leaf: '1', grade: 2 },
+      { leaf: '2', grade: 3 },
+    ]);
+    const replicates = await readStrictly('cultivar,Rep 1,Rep 2\nA,2,3');
+    expect(essentials(replicates)).toEqual([
+      ['A', '1', 2],
+      ['A', '2', 3],
+    ]);
+  });
+});
+
+test('each inoculation date is a batch, and water is a mock', async () => {
+  const { rows } = await readStrictly(
+    'experiment,inoculation date,cultivar,isolate,rep,grade,excluded\n' +
+      'E,2026-03-01,A,US-23,1,3,\nE,2026-04-01,A,Water,1,0,yes',
+  );
+  expect(rows).toMatchObject([
+    { trial: 'E 2026-03-01', mock: false, excluded: false, grade: 3 },
+    { trial: 'E 2026-04-01', mock: true, excluded: true, grade: 0 },
+  ]);
+});
+
+test('columns can be named by option', async () => {
+  const options = { columns: { cultivar: 'Sorte', replicate: 'Wdh' }, trait: 'Fläche' };
+  const table = await readStrictly('Sorte;Wdh;Fläche (mm2)\nA;1;1.234,5\nB;1;1,234', options);
+  expect(table.rows.map((row) => row.value)).toEqual([1234.5, 1.234]);
+  expect(table.trait).toEqual({ name: 'Fläche (mm2)', isPercent: false });
+});
+
+test('bad cells are listed by row and column', async () => {
+  const table = await read(
+    'Title\ncultivar,rep,severity\nA,1,101\n\nA,2,lots\n,3,5\nB,,5\nB,1,2,5',
+  );
+  expect(table.problems.map(({ row, column }) => column + row).join()).toBe('C3,C5,A6,B7,D8');
+  expect(() => rejectProblems(table)).toThrow('row 3, column C (severity): "101" is outside');
+});
+
+test.each([
+  ['', {}, /is empty/],
+  ['cultivar,rep,severity\n', {}, /no rows/],
+  ['name,rep,severity\nA,1,2', {}, /no column for the cultivar.*"name"/],
+  ['cultivar,rep,severity,severity\nA,1,2,3', {}, /Two columns/],
+  ['cultivar,rep,1,2,3\nA,1,2,3,4', {}, /days, leaves or replicates/],
+  ['cultivar,rep,date,severity\nA,1,1 May,2\nA,1,8 May,3', {}, /Row 3 gives a second date/],
+  ['cultivar,rep,grade\nA,1,9', {}, /not a whole grade from 0 to 5/],
+  ['cultivar,rep,severity\n"A,1,2\nB,1,3', {}, /Row 2 has a quotation mark/],
+  ['cultivar;rep;area\nA;1;1,234', { trait: 'area' }, /decimal or a thousands comma/],
+  [Buffer.from('cultivar,rep,severity\nDésirée,1,2', 'latin1'), {}, /not UTF-8/],
+])('%j is refused with the reason', async (content, options, message) => {
+  await expect(readStrictly(content, options)).rejects.toThrow(message);
+});
+
+describe('workbooks', () => {
+  test('the sheet with readings is found, and a cell shown as 35% is 35', async () => {
+    const percent = (value, format) => ({ value, type: Number, format });
+    const data = [
+      ['Spring trial'],
+      [],
+      ['Cultivar', 'Rep', 'Severity'],
+      ['007', 1, percent(0.35, '0%')],
+      ['007', 2, percent(0.071, '0.0%')],
+      ['007', 3, percent(0.5, '0.0"%"')],
+      ['007', 4, 0],
+    ];
+    const sheets = [
+      { sheet: 'Contents', data: [['A', 'list']] },
+      { sheet: 'Scores', data },
+    ];
+    const table = await readStrictly(await writeXlsxFile(sheets).toBuffer(), {}, 'book.xlsx');
+    expect(table.sheet).toBe('Scores');
+    expect(table.rows.map(({ row, cultivar, severity }) => [row, cultivar, severity])).toEqual([
+      [4, '007', 35],
+      [5, '007', 7.1],
+      [6, '007', 0.5],
+      [7, '007', 0],
+    ]);
+  });
+
+  test('damaged, old and oversized files are refused', async () => {
+    await expect(read('not a zip', {}, 'book.xlsx')).rejects.toThrow(/not a readable/);
+    await expect(read('', {}, 'book.xls')).rejects.toThrow(/Save it as .xlsx/);
+    const large = readSheets(new Uint8Array(LIMITS.fileBytes + 1), 'large.csv');
+    await expect(large).rejects.toMatchObject({ code: 'TOO_LARGE' });
+    const zip = Buffer.from(zipSync({ 'sheet.xml': new Uint8Array(100) }, { level: 0 }));
+    const unpackedSizeField = zip.indexOf('PK\x01\x02') + 24;
+    zip.writeUInt32LE(LIMITS.unpackedBytes + 1, unpackedSizeField);
+    await expect(read(zip, {}, 'book.xlsx')).rejects.toMatchObject({ code: 'TOO_LARGE' });
+  });
+});
+
+test.for([
+  ['leaf_spot.csv', /no column for the cultivar/],
+  ['Mensure and score in different days_straw test.csv', /no column for the cultivar/],
+  ['rust_measurements.csv', /no column for a severity or a grade.*"Lesion_cm2"/],
+])('the published %s gets its real obstacle', async ([name, message], context) => {
+  const bytes = readFileSync(sharedFile(context, `spreadsheets/${name}`));
+  await expect(read(bytes, {}, name)).rejects.toThrow(message);
+});
