@@ -131,6 +131,7 @@ test.each([
   ['name,rep,severity\nA,1,2', {}, /no column for the cultivar.*"name"/],
   ['cultivar,rep,severity,severity\nA,1,2,3', {}, /Two columns/],
   ['cultivar,rep,1,2,3\nA,1,2,3,4', {}, /days, leaves or replicates/],
+  ['cultivar,rep,24,48\nA,1,2,3', {}, /days or hours/],
   ['cultivar,rep,date,severity\nA,1,1 May,2\nA,1,8 May,3', {}, /Row 3 gives a second date/],
   ['cultivar,rep,grade\nA,1,9', {}, /not a whole grade from 0 to 5/],
   ['cultivar,rep,severity\n"A,1,2\nB,1,3', {}, /Row 2 has a quotation mark/],

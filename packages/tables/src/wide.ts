@@ -82,7 +82,11 @@ export function wideSlots({ headers, warnings }: Layout, trait: string | undefin
       const fix = 'Head them "Day 1", "Leaf 1" or "Rep 1".';
       throw new UserError(`The columns ${names} could be days, leaves or replicates. ${fix}`);
     }
-    if (unnamed(first.spread.rest) && (first.spread.bare || !trait)) {
+    if (found.some(({ spread }) => spread.bare && spread.at >= 24)) {
+      const fix = 'Head them like "Severity day 24" or "Area 24 h".';
+      throw new UserError(`The columns ${names} could be days or hours, of any reading. ${fix}`);
+    }
+    if (unnamed(first.spread.rest)) {
       const days = first.spread.bare ? ', each on that day' : '';
       warnings.push(`The columns ${names} were read as ${trait ?? 'severity in percent'}${days}.`);
     }
