@@ -1,10 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
-import { LATE_BLIGHT_LIMITS, UserError } from '#grading';
+import { LATE_BLIGHT_LIMITS, nameKey, UserError } from '#grading';
 import { type Analysis, type AnalysisOptions, analyze } from '#statistics';
 import {
   checkFileSize,
   hasColumn,
-  nameKey,
   readSheets,
   rejectProblems,
   type Sheet,

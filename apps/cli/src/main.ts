@@ -1,6 +1,9 @@
 import { Command } from 'commander';
 import { UserError } from '#grading';
 import manifest from '#root/package.json' with { type: 'json' };
+import { analyzeCommand } from './analyze.ts';
+import { gradeCommand } from './grade/command.ts';
+import { demoCommand, serveCommand } from './server/commands.ts';
 
 const program = new Command('leafgrade')
   .description(manifest.description)
@@ -8,6 +11,10 @@ const program = new Command('leafgrade')
   .showHelpAfterError('Add --help for the options.');
 
 // Each command imports what it runs only when it runs, so that none waits for the others' code.
+program.addCommand(serveCommand());
+program.addCommand(gradeCommand());
+program.addCommand(analyzeCommand());
+program.addCommand(demoCommand());
 
 try {
   await program.parseAsync();

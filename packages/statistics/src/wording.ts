@@ -1,7 +1,3 @@
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount} ${amount === 1 ? one : many}`;
-}
-
 /** "A, B and C", or "A, B, C, D, E and 7 more". */
 export function list(items: readonly (string | number)[], most = 6): string {
   const shown =

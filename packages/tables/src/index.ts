@@ -4,4 +4,3 @@ export type { TableOptions } from './layout.ts';
 export type { TableRow } from './rows.ts';
 export { LIMITS, type Sheet } from './sheet.ts';
 export * from './table.ts';
-export { nameKey } from './values.ts';

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { nameKey } from '#grading';
 import { type Cell, textOf } from './sheet.ts';
 
 const MISSING = /^(|\.|[-–—]+|\?|na|n\/a|n\.a\.|nd|n\.d\.|nan|null|none|missing|#[a-z/0]+[!?]?)$/i;
@@ -41,14 +42,6 @@ export function flagOf(cell: Cell | undefined): boolean | null {
 
 export function namesMock(name: string): boolean {
   return /^(mock|water|h2o|(un|non)[- ]?inoculated)([- _]?(control|inoculated))?$/i.test(name);
-}
-
-/** Names with the same key are one name, whatever their case and spacing. */
-export function nameKey(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s\u200b\ufeff]/g, '');
 }
 
 /** Gives every spelling of a name the form in which it first appeared. */

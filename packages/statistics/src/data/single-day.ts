@@ -1,6 +1,7 @@
+import { counted } from '#grading';
 import { groupBy, sortedNames } from '../collections.ts';
 import { info, type Note, warning } from '../notes.ts';
-import { count, list } from '../wording.ts';
+import { list } from '../wording.ts';
 import { daysOf, fullDaysOf, type Reading } from './readings.ts';
 
 function onDay(readings: Reading[], dpi: number): { readings: Reading[]; notes: Note[] } {
@@ -30,7 +31,7 @@ function onLastDay(readings: Reading[]): { readings: Reading[]; notes: Note[] } 
     return day;
   });
   if (missed.length === 0) return { readings: kept, notes: [] };
-  const message = `${count(missed.length, 'replicate was', 'replicates were')} left out for not being read on the same day as the other cultivars.`;
+  const message = `${counted(missed.length, 'replicate was', 'replicates were')} left out for not being read on the same day as the other cultivars.`;
   const fix = 'Read all cultivars of a replicate on one day.';
   return { readings: kept, notes: [warning('other-days', message, fix, sortedNames(missed))] };
 }

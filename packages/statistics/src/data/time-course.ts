@@ -1,7 +1,6 @@
-import { UserError } from '#grading';
+import { counted, UserError } from '#grading';
 import { groupBy, mean, sortedNames, sum, sumOfSquares } from '../collections.ts';
 import { info, type Note, warning } from '../notes.ts';
-import { count } from '../wording.ts';
 import { byUnit, fullDaysOf, type Reading } from './readings.ts';
 
 export interface Point {
@@ -104,13 +103,13 @@ export function summariseCourses(
 function courseNotes(incomplete: string[], falling: string[], untracked: boolean): Note[] {
   const notes: Note[] = [];
   if (incomplete.length > 0) {
-    const leaves = count(incomplete.length, 'leaf was', 'leaves were');
+    const leaves = counted(incomplete.length, 'leaf was', 'leaves were');
     const message = `${leaves} left out for lack of readings on both a first and a last day of the batch.`;
     const fix = 'Add the missing readings, or analyse a single day.';
     notes.push(warning('incomplete-course', message, fix, sortedNames(incomplete)));
   }
   if (falling.length > 0) {
-    const message = `Disease fell from one day to the next on ${count(falling.length, 'leaf', 'leaves')}. The readings were used as they are.`;
+    const message = `Disease fell from one day to the next on ${counted(falling.length, 'leaf', 'leaves')}. The readings were used as they are.`;
     const fix = 'Check that those leaves were not swapped or misread.';
     notes.push(warning('falling-severity', message, fix, sortedNames(falling)));
   }

@@ -1,8 +1,7 @@
-import { type GradeLimits, TRAITS, UserError } from '#grading';
+import { counted, type GradeLimits, TRAITS, UserError } from '#grading';
 import { type AnalysisOptions, type AnalysisScale, type LeafRow, SCALES } from '../input.ts';
 import { info, type Note, warning } from '../notes.ts';
 import type { AnalysedTrait } from '../result.ts';
-import { count } from '../wording.ts';
 import { byUnit, daysOf, type Reading, readingsOf, type Source } from './readings.ts';
 import { selectDay } from './single-day.ts';
 import { summariseCourses } from './time-course.ts';
@@ -75,7 +74,7 @@ function gradeNotes(rows: readonly LeafRow[], source: Source, options: AnalysisO
     (row) => row.severity == null && row.grade != null && (options.dpi ?? row.dpi) === row.dpi,
   );
   if (source !== 'severity' || unused.length === 0) return [];
-  const message = `${count(unused.length, 'reading was', 'readings were')} left out for having a grade but no severity.`;
+  const message = `${counted(unused.length, 'reading was', 'readings were')} left out for having a grade but no severity.`;
   return [warning('grades-left-out', message, 'Choose the trait "grade" to use them all.')];
 }
 

@@ -1,9 +1,10 @@
+import { counted } from '#grading';
 import { groupBy, mean, sortedNames } from '../collections.ts';
 import { daysOf } from '../data/readings.ts';
 import type { Study } from '../data/study.ts';
 import { IMMUNE_BELOW } from '../data/units.ts';
 import { blocker, info, type Note, warning } from '../notes.ts';
-import { count, list, rounded } from '../wording.ts';
+import { list, rounded } from '../wording.ts';
 
 const SATURATED_FROM = 95;
 const SATURATED_SHARE = 0.1;
@@ -45,7 +46,7 @@ function immuneApart({ immune, trait, connected }: Study): Note | null {
       'Check that the inoculum worked. To compare such low values anyway, pool all cultivars.';
     return blocker('immune-apart', `Every cultivar ${stayed}, so none is tested.`, fix);
   }
-  const message = `${count(immune.size, 'cultivar')} ${stayed}. Such cultivars are listed apart, because their lack of variation would make differences among the rest look surer than they are.`;
+  const message = `${counted(immune.size, 'cultivar')} ${stayed}. Such cultivars are listed apart, because their lack of variation would make differences among the rest look surer than they are.`;
   return info('immune-apart', message, null, [...immune]);
 }
 
@@ -111,7 +112,7 @@ function repeatedLeaves({ units }: Study): Note | null {
     return new Set(names).size < names.length;
   });
   if (repeating.length === 0) return null;
-  const message = `In ${count(repeating.length, 'replicate')} a leaf number occurs more than once. Each reading was counted as another leaf.`;
+  const message = `In ${counted(repeating.length, 'replicate')} a leaf number occurs more than once. Each reading was counted as another leaf.`;
   const fix = 'Remove duplicates, or record the trial, isolate or day that tells them apart.';
   return warning('repeated-leaves', message, fix, sortedNames(repeating.map((u) => u.cultivar)));
 }

@@ -1,6 +1,6 @@
+import { counted } from '#grading';
 import { ALPHA } from '../model/family.ts';
 import type { Analysis, Verdict } from '../result.ts';
-import { count } from '../wording.ts';
 import { OBSTACLES } from './model-notes.ts';
 
 type Findings = Omit<Analysis, 'headline'>;
@@ -19,7 +19,7 @@ function againstCheck(findings: Findings): string {
     ...(immune > 0 ? [`${immune} nearly free of disease`] : []),
     ...(untested > 0 ? [`${untested} not comparable with it`] : []),
   ];
-  const entries = count(findings.cultivars.length - 1, 'cultivar');
+  const entries = counted(findings.cultivars.length - 1, 'cultivar');
   return `Of ${entries}, ${parts.slice(0, -1).join(', ')}, and ${parts.at(-1)}.`;
 }
 
@@ -48,6 +48,6 @@ export function headlineOf(findings: Findings): string {
     return 'Every cultivar stayed nearly free of disease, so none is tested.';
   if (cultivars.some((row) => row.versusCheck)) return againstCheck(findings);
   const immune = tally(findings, 'immune');
-  const apart = immune > 0 ? `${count(immune, 'cultivar')} stayed nearly free of disease. ` : '';
+  const apart = immune > 0 ? `${counted(immune, 'cultivar')} stayed nearly free of disease. ` : '';
   return apart + withoutCheck(findings);
 }

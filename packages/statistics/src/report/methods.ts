@@ -1,5 +1,6 @@
+import { counted } from '#grading';
 import type { Analysis, Batch, Group } from '../result.ts';
-import { count, list } from '../wording.ts';
+import { list } from '../wording.ts';
 
 const SCALE_WORDS = {
   angular: 'on the angular scale, asin(√(percent/100)), and means were back-transformed',
@@ -11,9 +12,9 @@ const SCALE_WORDS = {
 function dataSentence({ trait, cultivars }: Analysis): string {
   const units = cultivars.flatMap((row) => row.replicates);
   const leaves = cultivars.reduce((total, row) => total + row.leaves, 0);
-  const batches = count(new Set(units.map((unit) => unit.trial)).size, 'batch', 'batches');
+  const batches = counted(new Set(units.map((unit) => unit.trial)).size, 'batch', 'batches');
   const days = trait.days.length > 0 ? ` at ${list(trait.days, 20)} days post inoculation` : '';
-  return `The trait was ${trait.label}${days}, from ${count(leaves, 'leaf', 'leaves')} in ${count(units.length, 'replicate')} of ${count(cultivars.length, 'cultivar')} in ${batches}.`;
+  return `The trait was ${trait.label}${days}, from ${counted(leaves, 'leaf', 'leaves')} in ${counted(units.length, 'replicate')} of ${counted(cultivars.length, 'cultivar')} in ${batches}.`;
 }
 
 function controlSentence(batch: Batch): string[] {
@@ -62,10 +63,10 @@ export function describeMethods(analysis: Analysis): string {
     analysis.validated ? 'Every batch analysed met the limits for its controls.' : '',
     ...batches.flatMap(controlSentence),
     unproven > 0
-      ? `${count(unproven, 'batch was', 'batches were')} not validated by controls.`
+      ? `${counted(unproven, 'batch was', 'batches were')} not validated by controls.`
       : '',
     immune > 0
-      ? `${count(immune, 'cultivar')} with almost no disease in any replicate did not enter the model.`
+      ? `${counted(immune, 'cultivar')} with almost no disease in any replicate did not enter the model.`
       : '',
     groups.length > 1 ? `${groups.length} unconnected groups were analysed apart.` : '',
     notes.some((note) => note.code === 'identical-leaves')

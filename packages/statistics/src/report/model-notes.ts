@@ -1,3 +1,4 @@
+import { counted } from '#grading';
 import { groupBy } from '../collections.ts';
 import type { Study } from '../data/study.ts';
 import type { Unit } from '../data/units.ts';
@@ -7,7 +8,7 @@ import { ALPHA } from '../model/family.ts';
 import { designDf } from '../model/model.ts';
 import { blocker, info, type Note, warning } from '../notes.ts';
 import type { Comparison, Group, Obstacle } from '../result.ts';
-import { count, list } from '../wording.ts';
+import { list } from '../wording.ts';
 
 export const OBSTACLES: Record<Obstacle, { reason: string; fix: string }> = {
   'one-cultivar': {
@@ -66,7 +67,7 @@ function batchLinks(fit: FixedFit, units: Unit[], study: Study): Note[] {
     const fix = 'Repeat at least two cultivars, with the same isolate, in every batch.';
     notes.push(warning('batch-variation-unknown', message, fix));
   } else if (trials === 2 || df < 5) {
-    const message = `Cultivars are judged by how far they move between batches. ${trials} batches give only ${count(df, 'degree')} of freedom for that.`;
+    const message = `Cultivars are judged by how far they move between batches. ${trials} batches give only ${counted(df, 'degree')} of freedom for that.`;
     notes.push(info('few-trials', message, 'Another batch would make the tests sharper.'));
   }
   return notes;

@@ -1,0 +1,71 @@
+import { counted } from '#grading';
+import { type Analysis, describeMethods } from '#statistics';
+import type { Context } from '../services/context.ts';
+import { LESION_TRAITS, SPREADING_ABOVE_MM } from './readings.ts';
+import { type Question, type Study, studyOf } from './study.ts';
+
+export interface LeafSeverity {
+  id: number;
+  severity: number;
+}
+
+export interface Results {
+  study: Study;
+  analysis: Analysis;
+  /** By cultivar, least severe first: the leaves that count, on the last day analysed. */
+  leaves: Map<string, LeafSeverity[]>;
+}
+
+function leavesByCultivar({ rows }: Study, analysis: Analysis): Results['leaves'] {
+  const withheld = new Set(
+    analysis.batches.filter(({ status }) => status === 'withheld').map(({ trial }) => trial),
+  );
+  const { days } = analysis.trait;
+  const counting = rows.filter((row) => !row.mock && !withheld.has(row.trial ?? ''));
+  // Batches may end on different days.
+  const lastDay = new Map<unknown, number>();
+  for (const { trial, dpi } of counting) {
+    if (dpi != null && days.includes(dpi))
+      lastDay.set(trial, Math.max(dpi, lastDay.get(trial) ?? 0));
+  }
+  const leaves: Results['leaves'] = new Map(
+    analysis.cultivars.map(({ cultivar }) => [cultivar, []]),
+  );
+  for (const { id, cultivar, trial, dpi, severity } of counting) {
+    const onDay = days.length ? dpi === lastDay.get(trial) : true;
+    if (onDay && severity != null) leaves.get(cultivar)?.push({ id, severity });
+  }
+  for (const list of leaves.values()) list.sort((a, b) => a.severity - b.severity);
+  return leaves;
+}
+
+/** Worked out afresh each time, so that it follows every correction and exclusion at once. */
+export async function resultsOf({ db, analyst }: Context, question: Question): Promise<Results> {
+  const study = await studyOf(db, question);
+  const analysis = await analyst.run('analyze', study.rows, study.options);
+  return { study, analysis, leaves: leavesByCultivar(study, analysis) };
+}
+
+/** Leaves spread evenly through the range: one is the median, three are the quartiles. */
+export function typicalOf(leaves: LeafSeverity[], count: number): number[] {
+  const shown = Math.min(count, leaves.length, 12);
+  const at = (index: number) => leaves[Math.floor(((index + 1) * leaves.length) / (shown + 1))];
+  return Array.from({ length: shown }, (_, index) => at(index)).flatMap((leaf) => leaf?.id ?? []);
+}
+
+/** A paragraph for a report, from what was really done. */
+export function methodsOf({ study, analysis }: Results): string {
+  const { protocol, rows, excluded, corrected, options } = study;
+  const models = [...new Set(rows.flatMap(({ modelVersion }) => modelVersion ?? []))];
+  const byLesion = LESION_TRAITS.some((trait) => trait === options.trait);
+  return [
+    `Photos were graded with leafgrade under protocol ${protocol.name}, version ${protocol.version}`,
+    models.length ? `, by model ${models.join(' and ')}. ` : '. ',
+    `Severity is lesion area as a percentage of the ${protocol.unit}'s area. `,
+    byLesion
+      ? `Each ${protocol.unit}'s largest lesion was measured, and counted as spreading above ${SPREADING_ABOVE_MM} mm. `
+      : '',
+    `Of ${counted(rows.length + excluded, 'reading')}, ${corrected} ${corrected === 1 ? 'was' : 'were'} corrected by eye and ${excluded} excluded. `,
+    describeMethods(analysis),
+  ].join('');
+}

@@ -1,0 +1,146 @@
+import { resolveArrayConnection } from '@pothos/plugin-relay';
+import { nameKey, TRAITS, UserError } from '#grading';
+import { SCALES } from '#statistics';
+import { methodsOf, type Results, resultsOf } from '../analysis/results.ts';
+import {
+  AnalysedTraitType,
+  BatchType,
+  CurveType,
+  GroupType,
+  NoteType,
+  PairType,
+  ReproductionType,
+  wordEnum,
+} from './analysis-parts.ts';
+import { builder, PAGE, rowId } from './builder.ts';
+import { CultivarResultType } from './cultivar-result.ts';
+import { ExperimentType } from './experiment.ts';
+
+const TraitType = wordEnum('Trait', TRAITS);
+const ScaleType = wordEnum('AnalysisScale', SCALES);
+const MAX_COMPARED = 100;
+
+function named<Item extends { cultivar: string }>(
+  items: Item[],
+  names: string[] | null | undefined,
+): Item[] {
+  const keys = names && new Set(names.map(nameKey));
+  return keys ? items.filter(({ cultivar }) => keys.has(nameKey(cultivar))) : items;
+}
+
+const AnalysisType = builder.objectRef<Results>('Analysis').implement({
+  description:
+    'Cultivars compared, with replicates as the unit. Mocks and excluded leaves are left out.',
+  fields: (t) => ({
+    headline: t.string({
+      description: 'The answer in a sentence.',
+      resolve: ({ analysis }) => analysis.headline,
+    }),
+    trait: t.field({ type: AnalysedTraitType, resolve: ({ analysis }) => analysis.trait }),
+    scale: t.field({ type: ScaleType, resolve: ({ analysis }) => analysis.scale }),
+    days: t.intList({
+      description: 'Every day in the data.',
+      resolve: ({ analysis }) => analysis.days,
+    }),
+    gradeLimits: t.floatList({ resolve: ({ analysis }) => [...analysis.gradeLimits] }),
+    check: t.string({
+      nullable: true,
+      description: 'The cultivar that verdicts refer to.',
+      resolve: ({ analysis }) => analysis.check,
+    }),
+    validated: t.boolean({
+      description: 'Whether every analysed batch passed its controls.',
+      resolve: ({ analysis }) => analysis.validated,
+    }),
+    cultivars: t.connection({
+      type: CultivarResultType,
+      description: 'Immune cultivars first, then each group from the most resistant down.',
+      args: { names: t.arg.stringList({ description: 'Only these.' }) },
+      resolve: ({ analysis, leaves }, args) => {
+        const results = named(analysis.cultivars, args.names);
+        const withLeaves = results.map((result) => ({
+          ...result,
+          severities: leaves.get(result.cultivar) ?? [],
+        }));
+        return resolveArrayConnection({ args, ...PAGE }, withLeaves);
+      },
+    }),
+    groups: t.field({ type: [GroupType], resolve: ({ analysis }) => analysis.groups }),
+    batches: t.field({
+      type: [BatchType],
+      resolve: ({ analysis, study }) =>
+        analysis.batches.map((batch) => ({ ...batch, ...study.batches.get(batch.trial) })),
+    }),
+    notes: t.field({
+      type: [NoteType],
+      resolve: ({ analysis, study }) => [...study.notes, ...analysis.notes],
+    }),
+    methods: t.string({
+      description: 'A paragraph on what was done, for a report.',
+      resolve: methodsOf,
+    }),
+    differences: t.field({
+      type: [PairType],
+      description:
+        'Every pair among these cultivars that can be tested, adjusted for all pairs of the group.',
+      args: { cultivars: t.arg.stringList({ required: true }), isolate: t.arg.string() },
+      resolve: ({ analysis, study }, { cultivars, isolate }, { analyst }) => {
+        const names = named(analysis.cultivars, cultivars).map(({ cultivar }) => cultivar);
+        if (names.length > MAX_COMPARED)
+          throw new UserError(`Compare at most ${MAX_COMPARED} cultivars at once.`, 'TOO_LARGE');
+        return analyst.run('compareCultivars', study.rows, study.options, names, isolate);
+      },
+    }),
+    curves: t.connection({
+      type: CurveType,
+      description: "Each cultivar's course over the days.",
+      args: { names: t.arg.stringList({ description: 'Only these.' }) },
+      resolve: async ({ analysis, study }, args, { analyst }) => {
+        const curves =
+          analysis.days.length > 1
+            ? await analyst.run('progressCurves', study.rows, study.options)
+            : [];
+        return resolveArrayConnection({ args, ...PAGE }, named(curves, args.names));
+      },
+    }),
+    reproduceInR: t.field({
+      type: ReproductionType,
+      resolve: ({ study }, _, { analyst }) =>
+        analyst.run('reproduceInR', study.rows, study.options),
+    }),
+  }),
+});
+
+const SettingsType = builder.inputType('AnalysisSettings', {
+  fields: (t) => ({
+    trait: t.field({ type: TraitType, description: "By default the protocol's." }),
+    dpi: t.int({ description: "By default the protocol's day, or else the last." }),
+    scale: t.field({ type: ScaleType, description: 'By default angular.' }),
+    pooled: t.boolean({ description: 'Keeps immune cultivars in the model.' }),
+    susceptibleCheckValue: t.float({
+      description: "The susceptible check's place on the susceptibility scale, 0 to about 9.",
+    }),
+  }),
+});
+
+builder.queryField('analysis', (t) =>
+  t.field({
+    type: AnalysisType,
+    description: 'One experiment, or several of one protocol that share checks.',
+    args: {
+      experimentIds: t.arg.idList({ required: true }),
+      settings: t.arg({ type: SettingsType }),
+    },
+    resolve: (_, { experimentIds, settings }, context) =>
+      resultsOf(context, { ...settings, experimentIds: experimentIds.map(rowId) }),
+  }),
+);
+
+builder.prismaObjectField(ExperimentType, 'analysis', (t) =>
+  t.field({
+    type: AnalysisType,
+    args: { settings: t.arg({ type: SettingsType }) },
+    resolve: ({ id }, { settings }, context) =>
+      resultsOf(context, { ...settings, experimentIds: [id] }),
+  }),
+);

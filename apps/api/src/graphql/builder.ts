@@ -1,0 +1,42 @@
+import SchemaBuilder from '@pothos/core';
+import PrismaPlugin from '@pothos/plugin-prisma';
+import RelayPlugin from '@pothos/plugin-relay';
+import { UserError } from '#grading';
+import type PrismaTypes from '../generated/pothos.ts';
+import { getDatamodel } from '../generated/pothos.ts';
+import type { Context } from '../services/context.ts';
+
+export const PAGE = { defaultSize: 100, maxSize: 5000 };
+
+export const builder = new SchemaBuilder<{
+  Context: Context;
+  PrismaTypes: PrismaTypes;
+  DefaultFieldNullability: false;
+  DefaultEdgesNullability: false;
+  DefaultNodeNullability: false;
+}>({
+  plugins: [PrismaPlugin, RelayPlugin],
+  defaultFieldNullability: false,
+  prisma: {
+    client: (context) => context.db,
+    dmmf: getDatamodel(),
+    defaultConnectionSize: PAGE.defaultSize,
+    maxConnectionSize: PAGE.maxSize,
+  },
+  relay: {
+    nodesOnConnection: true,
+    nodeQueryOptions: false,
+    nodesQueryOptions: false,
+    edgesFieldOptions: { nullable: false },
+    nodeFieldOptions: { nullable: false },
+  },
+});
+
+builder.queryType({});
+builder.mutationType({});
+
+/** The row number in an `ID` argument or a URL. */
+export function rowId(id: string | number): number {
+  if (!/^\d{1,9}$/.test(String(id))) throw new UserError(`"${id}" is not an id.`, 'NOT_FOUND');
+  return Number(id);
+}

@@ -1,0 +1,47 @@
+import type { ErrorRequestHandler, RequestHandler } from 'express';
+import { type ErrorCode, UserError } from '#grading';
+import { INTERNAL_ERROR } from '../graphql/apollo.ts';
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|.+\.localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(host);
+}
+
+/** A web page elsewhere can point its own name at 127.0.0.1. Its requests then carry that name. */
+export const onlyLoopbackNames: RequestHandler = (request, response, next) => {
+  if (isLoopback(request.hostname ?? '')) return next();
+  response.status(403).type('text').send('This leafgrade answers only to localhost. See --host.');
+};
+
+export const browserPolicy: RequestHandler = (_, response, next) => {
+  response.set({
+    // Next.js starts each page with inline scripts.
+    'Content-Security-Policy':
+      "default-src 'self' 'unsafe-inline' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
+    'Cross-Origin-Resource-Policy': 'same-origin',
+    'X-Content-Type-Options': 'nosniff',
+  });
+  next();
+};
+
+const STATUS: Record<ErrorCode, number> = {
+  BAD_INPUT: 400,
+  BAD_PHOTO: 422,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  TOO_LARGE: 413,
+};
+
+/** Errors outside GraphQL take GraphQL's shape, so that a client handles one. */
+export const errorReply: ErrorRequestHandler = (error, request, response, next) => {
+  if (response.headersSent) return next(error);
+  const reply = (status: number, code: string, message: string) => {
+    response.status(status).json({ errors: [{ message, extensions: { code } }] });
+  };
+  if (error instanceof UserError) return reply(STATUS[error.code], error.code, error.message);
+  if (error.status >= 400 && error.status < 500)
+    return reply(error.status, 'BAD_REQUEST', error.message);
+  if (error.code === 'ENOSPC')
+    return reply(507, 'DISK_FULL', "The server's disk is full. Free some space and send it again.");
+  if (!request.readableAborted) console.error(error);
+  reply(500, 'INTERNAL_SERVER_ERROR', INTERNAL_ERROR);
+};

@@ -1,0 +1,3 @@
+export { isLoopback } from './http/guards.ts';
+export { type Server, type ServerOptions, startServer } from './server.ts';
+export { runningServer } from './storage/data-folder.ts';

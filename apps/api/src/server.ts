@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { createServer, type Server as HttpServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { join, resolve } from 'node:path';
+import { UserError } from '#grading';
+import { InferencePool } from '#inference';
+import { Analyst } from './analysis/analyst.ts';
+import { openDatabase } from './db/database.ts';
+import { startApollo } from './graphql/apollo.ts';
+import { createApp } from './http/app.ts';
+import { gradingQueue } from './jobs/grade-image.ts';
+import { installProtocols, installShippedModel } from './services/catalogue.ts';
+import { lockDataFolder } from './storage/data-folder.ts';
+import { FileStore } from './storage/file-store.ts';
+import { PictureCache } from './storage/picture-cache.ts';
+
+export interface ServerOptions {
+  port: number;
+  host: string;
+  data: string;
+  /** A Postgres server to use in place of the embedded database. */
+  databaseUrl?: string;
+}
+
+export interface Server {
+  url: string;
+  close(): Promise<void>;
+}
+
+const DRAIN_MS = 5000;
+/** Long enough for the largest scan on a slow network. */
+const UPLOAD_TIMEOUT_MS = 3_600_000;
+
+async function listen(http: HttpServer, { host, port }: ServerOptions): Promise<string> {
+  await once(http.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRINUSE')
+      throw new UserError(`Port ${port} is in use. Give another --port.`);
+    throw new UserError(`Cannot listen on ${host}, port ${port}: ${error.message}`);
+  });
+  const name = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
+  return `http://${name}:${(http.address() as AddressInfo).port}`;
+}
+
+async function stopListening(http: HttpServer): Promise<void> {
+  const impatience = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
+  await new Promise((done) => http.close(done));
+  clearTimeout(impatience);
+}
+
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const data = resolve(options.data);
+  const undo: (() => Promise<unknown>)[] = [];
+  const undoAll = async () => {
+    for (const step of undo.reverse()) await step();
+  };
+  let closing: Promise<void> | undefined;
+  const close = () => {
+    closing ??= undoAll();
+    return closing;
+  };
+  try {
+    const lock = await lockDataFolder(data);
+    undo.push(lock.release);
+    const { db, close: closeDatabase } = await openDatabase(
+      join(data, 'postgres'),
+      options.databaseUrl,
+    );
+    undo.push(closeDatabase);
+    const files = await FileStore.open(join(data, 'files'));
+    await installProtocols(db);
+    const modelSha256 = await installShippedModel(db, files);
+
+    const [pool, analyst] = [new InferencePool(), new Analyst()];
+    const queue = gradingQueue(db, files, pool);
+    undo.push(
+      () => Promise.all([pool.close(), analyst.close()]),
+      () => queue.stop(),
+    );
+    const pictures = new PictureCache(join(data, 'cache'));
+    const apollo = await startApollo();
+    undo.push(() => apollo.stop());
+
+    const app = createApp(
+      { db, files, pictures, pool, analyst, queue, modelSha256 },
+      apollo,
+      options.host,
+    );
+    const http = createServer({ requestTimeout: UPLOAD_TIMEOUT_MS }, app);
+    const url = await listen(http, options);
+    undo.push(() => stopListening(http));
+    await lock.announce(url);
+    queue.start();
+    return { url, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

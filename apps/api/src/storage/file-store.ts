@@ -1,0 +1,69 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { UserError } from '#grading';
+import { MAX_FILE_BYTES } from '#inference';
+
+export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export function checkFileSize(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES)
+    throw new UserError(`The file is over ${MAX_FILE_BYTES / 1e9} GB.`, 'TOO_LARGE');
+}
+
+async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot open a folder, and has no need to.
+  if (process.platform === 'win32') return;
+  const handle = await open(folder, 'r');
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Originals and models, each stored once under its SHA-256 and never changed. */
+export class FileStore {
+  private readonly folder: string;
+  private readonly incoming: string;
+
+  private constructor(folder: string) {
+    this.folder = folder;
+    this.incoming = join(folder, 'incoming');
+  }
+
+  static async open(folder: string): Promise<FileStore> {
+    const store = new FileStore(folder);
+    await rm(store.incoming, { recursive: true, force: true });
+    await mkdir(store.incoming, { recursive: true });
+    return store;
+  }
+
+  pathOf(sha256: string): string {
+    return join(this.folder, sha256.slice(0, 2), sha256);
+  }
+
+  /** Resolves to the SHA-256 once the bytes are safely on the disk. */
+  async put(bytes: Bytes): Promise<string> {
+    const temporary = join(this.incoming, randomUUID());
+    const hash = createHash('sha256');
+    async function* hashed(): AsyncIterable<Uint8Array> {
+      let size = 0;
+      for await (const chunk of bytes) {
+        size += chunk.length;
+        checkFileSize(size);
+        hash.update(chunk);
+        yield chunk;
+      }
+    }
+    try {
+      await pipeline(hashed, createWriteStream(temporary, { flush: true }));
+      const sha256 = hash.digest('hex');
+      const path = this.pathOf(sha256);
+      if (await mkdir(dirname(path), { recursive: true })) await syncFolder(this.folder);
+      await rename(temporary, path);
+      await syncFolder(dirname(path));
+      return sha256;
+    } finally {
+      await rm(temporary, { force: true });
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { MultiBar, Presets } from 'cli-progress';
+
+export interface Progress {
+  advance(): void;
+  /** Prints a line on stderr without breaking the bar. */
+  say(line: string): void;
+  stop(): void;
+}
+
+/** A bar on a terminal; only the messages where stderr is a file or a pipe. */
+export function startProgress(total: number): Progress {
+  // A file's name must not be able to send commands to the terminal.
+  const printable = (line: string) => line.replace(/\p{Cc}/gu, '?');
+  if (!process.stderr.isTTY) {
+    return { advance() {}, say: (line) => console.error(printable(line)), stop() {} };
+  }
+  const format = '{bar} {value}/{total} photos, {eta_formatted} left';
+  const bars = new MultiBar(
+    { format, clearOnComplete: true, gracefulExit: true },
+    Presets.shades_classic,
+  );
+  const bar = bars.create(total, 0);
+  return {
+    advance: () => bar.increment(),
+    say(line) {
+      bars.log(`${printable(line)}\n`);
+      bars.update();
+    },
+    stop: () => bars.stop(),
+  };
+}

@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { portNumber } from '../options.ts';
+
+function dataOption(): Option {
+  return new Option('--data <dir>', 'where the database and the photos are kept')
+    .env('LEAFGRADE_DATA')
+    .default(join(homedir(), '.leafgrade'), '~/.leafgrade');
+}
+
+export function serveCommand(): Command {
+  return new Command('serve')
+    .description('serve the dashboard and GraphQL, and grade what is uploaded')
+    .option('--port <n>', 'the port to listen on', portNumber, 4000)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .addOption(dataOption())
+    .addHelpText(
+      'after',
+      '\nSet DATABASE_URL to use a Postgres server in place of the embedded one.',
+    )
+    .action(async (options) => (await import('./serve.ts')).serve(options));
+}
+
+export function demoCommand(): Command {
+  return new Command('demo')
+    .description('add an example trial of drawn trays, and grade it')
+    .addOption(dataOption())
+    .action(async (options) => (await import('./demo.ts')).demo(options));
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { graphql, useChange } from '../api/client.ts';
+import { Problem } from '../ui/states.tsx';
+
+const Withdraw = graphql(`
+  mutation Withdraw($id: ID!, $withdrawn: Boolean!) { setImageWithdrawn(id: $id, withdrawn: $withdrawn) { id } }
+`);
+
+export function WithdrawButton({
+  id,
+  withdrawn,
+  small,
+}: {
+  id: string;
+  withdrawn: boolean;
+  small?: boolean;
+}): ReactNode {
+  const change = useChange(Withdraw);
+  return (
+    <>
+      <button
+        type="button"
+        className={small ? 'small' : undefined}
+        onClick={() => change.mutate({ id, withdrawn: !withdrawn })}
+      >
+        {withdrawn ? 'Restore' : 'Remove'}
+      </button>
+      <Problem error={change.error} />
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { contours } from 'd3-contour';
+import { type ReactNode, useMemo } from 'react';
+import { HEALTHY, LESION, unpackCells } from '#grading';
+import { Toggle } from '../ui/controls.tsx';
+import { useUrl } from '../ui/url.ts';
+import type { Mask } from './fields.ts';
+
+export interface Layers {
+  outlines: boolean;
+  lesions: boolean;
+}
+
+export function useLayers(): Layers {
+  const url = useUrl();
+  return { outlines: url.text('outlines') !== 'off', lesions: url.text('lesions') !== 'off' };
+}
+
+export function LayerToggles(): ReactNode {
+  const [url, layers] = [useUrl(), useLayers()];
+  return (
+    <>
+      <Toggle
+        label="Outlines"
+        checked={layers.outlines}
+        onChange={(on) => url.set({ outlines: !on && 'off' })}
+      />
+      <Toggle
+        label="Lesions"
+        checked={layers.lesions}
+        onChange={(on) => url.set({ lesions: !on && 'off' })}
+      />
+    </>
+  );
+}
+
+function tracePaths(packed: string, width: number, height: number): string[] {
+  const cells = unpackCells(Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0)));
+  const tracer = contours().size([width, height]).smooth(false);
+  return [HEALTHY, LESION].map((least) => {
+    const rings = tracer.contour(cells as unknown as number[], least).coordinates.flat();
+    // Every third point is close enough, and takes off the staircase.
+    const thinned = rings.map((ring) =>
+      ring.length > 30 ? ring.filter((_, index) => index % 3 === 0) : ring,
+    );
+    return thinned.map((ring) => `M${ring.join('L')}Z`).join('');
+  });
+}
+
+/** A mask's outline and lesions, in the photo's own coordinates. */
+export function MaskLayers({ mask, layers }: { mask: Mask; layers: Layers }): ReactNode {
+  const { window, width, height, cells } = mask;
+  const [outline, lesions] = useMemo(
+    () => tracePaths(cells, width, height),
+    [cells, width, height],
+  );
+  return (
+    <g
+      transform={`translate(${window.x} ${window.y}) scale(${window.width / width} ${window.height / height})`}
+    >
+      {layers.lesions && lesions && <path className="lesion" d={lesions} fillRule="evenodd" />}
+      {layers.outlines && <path className="outline" d={outline} />}
+    </g>
+  );
+}
+
+export function LeafPicture(props: {
+  mask: Mask;
+  layers: Layers;
+  label: string;
+  url?: string;
+  children?: ReactNode;
+}): ReactNode {
+  const { x, y, width, height } = props.mask.window;
+  return (
+    <svg
+      className="leaf-picture"
+      viewBox={`${x} ${y} ${width} ${height}`}
+      role="img"
+      aria-label={props.label}
+    >
+      <image
+        href={props.url ?? props.mask.pictureUrl}
+        {...{ x, y, width, height }}
+        preserveAspectRatio="none"
+      />
+      <MaskLayers mask={props.mask} layers={props.layers} />
+      {props.children}
+    </svg>
+  );
+}

@@ -1,0 +1,54 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { graphql, useChange } from '../api/client.ts';
+import { onForm } from '../ui/controls.tsx';
+import { Problem } from '../ui/states.tsx';
+import { href } from '../ui/url.ts';
+import type { Analysis } from './analysis.ts';
+
+const Override = graphql(`
+  mutation Override($id: ID!, $date: String, $reason: String) {
+    overrideControls(experimentId: $id, date: $date, reason: $reason) { id }
+  }
+`);
+
+export function Notes({ notes, id }: { notes: Analysis['notes']; id?: string }): ReactNode {
+  if (notes.length === 0) return null;
+  return (
+    <ul className="list" aria-label="Notes">
+      {notes.map(({ code, level, message, fix }) => (
+        <li key={message} className={`notice ${level.toLowerCase()}`}>
+          {message} {fix}{' '}
+          {id && code === 'unvalidated' && (
+            <Link className="no-print" href={href('/experiment/cultivars/', { id })}>
+              Mark the checks
+            </Link>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function BatchOverride({ batch }: { batch: Analysis['batches'][number] }): ReactNode {
+  const override = useChange(Override);
+  const { experimentId: id, date, name, status } = batch;
+  if (!id || (status !== 'WITHHELD' && status !== 'OVERRIDDEN')) return null;
+  return (
+    <form
+      className="toolbar no-print"
+      onSubmit={onForm((field) => override.mutate({ id, date, reason: field('reason') || null }))}
+    >
+      {status === 'WITHHELD' && (
+        <label className="field wide">
+          <span>Why batch “{name}” should count all the same</span>
+          <input name="reason" required maxLength={2000} />
+        </label>
+      )}
+      <button type="submit">
+        {status === 'WITHHELD' ? 'Override the controls' : `Withhold “${name}” again`}
+      </button>
+      <Problem error={override.error} />
+    </form>
+  );
+}

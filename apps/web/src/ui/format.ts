@@ -1,0 +1,22 @@
+export function amount(value: number | null | undefined, unit = '', digits = 1): string {
+  if (value == null) return '–';
+  return `${value.toFixed(digits).replace('-', '−')}${unit === '%' || !unit ? unit : ` ${unit}`}`;
+}
+
+export function pValue(p: number | null | undefined): string {
+  return p == null ? '–' : p < 0.001 ? '< 0.001' : p.toFixed(3);
+}
+
+/** "late-blight" and "MORE_RESISTANT" as they would start a sentence. */
+export function words(code: string): string {
+  const text = code.toLowerCase().replace(/[-_]/g, ' ');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function day(iso: string): string {
+  return new Date(iso).toLocaleDateString('en-GB', {
+    day: 'numeric',
+    month: 'short',
+    year: 'numeric',
+  });
+}

@@ -1,0 +1,61 @@
+'use client';
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import Image from 'next/image';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+
+// A server on this machine or this network is there even when the browser thinks it is offline.
+const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export function Tabs({
+  label,
+  links,
+}: {
+  label: string;
+  links: [href: string, text: string][];
+}): ReactNode {
+  const path = usePathname();
+  return (
+    <nav className="tabs no-print" aria-label={label}>
+      {links.map(([href, text]) => (
+        <Link
+          key={href}
+          href={href}
+          prefetch={href === '/explorer/' ? false : null}
+          aria-current={href.split('?')[0] === path ? 'page' : undefined}
+        >
+          {text}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <QueryClientProvider client={queries}>
+      <header className="masthead no-print">
+        <Link href="/" className="brand">
+          <Image src="/icon.svg" alt="" width={22} height={22} /> leafgrade
+        </Link>
+        <Tabs
+          label="Main"
+          links={[
+            ['/', 'Experiments'],
+            ['/cultivars/', 'Cultivars'],
+            ['/labels/', 'Scale labels'],
+            ['/explorer/', 'GraphQL'],
+          ]}
+        />
+      </header>
+      <main>{children}</main>
+    </QueryClientProvider>
+  );
+}

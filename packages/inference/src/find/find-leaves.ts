@@ -1,0 +1,96 @@
+import type { Box, Protocol } from '#grading';
+import { longSide, networkSize, type Picture } from '../grid/grid.ts';
+import { areasOf, boxesOf, grow, type Regions } from '../grid/regions.ts';
+import type { Chances, Model } from '../model/networks.ts';
+import { fromRaw, stretched, toPicture } from '../photo/sharp.ts';
+import { growBlades, joinBlades } from './separate.ts';
+
+/** Sizes are in the cells of the territory map. */
+export interface FoundLeaf {
+  region: number;
+  box: Box;
+  area: number;
+  /** Area of its largest blade, which is the whole of a simple leaf. */
+  bladeArea: number;
+}
+
+export interface Finding {
+  leaves: FoundLeaf[];
+  /** Which leaf each cell belongs to, with a margin in which the tissue network draws the edge. */
+  territory: Regions;
+}
+
+interface Look {
+  chances: Chances;
+  blades: Regions;
+  /** The side of a square as large as a typical blade, or 0 where none was seen. */
+  bladeSide: number;
+}
+
+/** The finder is most exact on blades between these sizes, and looks again to bring them there. */
+const BLADE_SIDES = { least: 24, ideal: 40, most: 210 };
+const MAX_SIDE = 1600;
+const MIN_AREA = 24;
+/** Anything this much smaller than a typical leaf is debris. */
+const DEBRIS_SHARE = 0.04;
+const MIN_MEAN_CHANCE = 0.8 * 255;
+
+/** The area of the region that the median leaf cell lies in: specks do not pull it down. */
+function typicalArea(areas: Int32Array): number {
+  let remaining = areas.reduce((sum, area) => sum + area, 0) / 2;
+  for (const area of areas.toSorted()) {
+    remaining -= area;
+    if (remaining < 0) return area;
+  }
+  return 0;
+}
+
+async function look(model: Model, picture: Picture, side: number): Promise<Look> {
+  const size = networkSize(picture, side / longSide(picture));
+  const chances = await model.find(await toPicture(stretched(fromRaw(picture), size)));
+  const blades = growBlades(size, chances);
+  return { chances, blades, bladeSide: Math.sqrt(typicalArea(areasOf(blades))) };
+}
+
+async function bestLook(model: Model, picture: Picture): Promise<Look> {
+  const side = Math.min(model.manifest.finderSide, Math.max(256, longSide(picture)));
+  const first = await look(model, picture, side);
+  if (first.bladeSide > BLADE_SIDES.most && side > 256) return look(model, picture, 256);
+  if (first.bladeSide >= BLADE_SIDES.least) return first;
+  const zoom = first.bladeSide ? BLADE_SIDES.ideal / first.bladeSide : 2.5;
+  const closer = Math.min(side * zoom, MAX_SIDE, 1.5 * longSide(picture));
+  return closer > 1.2 * side ? look(model, picture, closer) : first;
+}
+
+export async function findLeaves(
+  model: Model,
+  picture: Picture,
+  unit: Protocol['unit'],
+): Promise<Finding> {
+  const { chances, blades, bladeSide } = await bestLook(model, picture);
+  const [leafChance, , seam] = chances;
+  const territory = { ...blades, data: blades.data.slice() };
+  joinBlades(territory, seam, unit);
+
+  const [areas, bladeAreas, boxes] = [areasOf(territory), areasOf(blades), boxesOf(territory)];
+  const largestBlade = new Int32Array(areas.length);
+  const chanceSums = new Float64Array(areas.length);
+  for (let at = 0; at < leafChance.length; at++) {
+    const region = territory.data[at]!;
+    largestBlade[region] = Math.max(largestBlade[region]!, bladeAreas[blades.data[at]!]!);
+    chanceSums[region]! += leafChance[at]!;
+  }
+  const least = Math.max(MIN_AREA, DEBRIS_SHARE * typicalArea(areas));
+  const isLeaf = Array.from(
+    areas,
+    (area, region) => area >= least && chanceSums[region]! >= MIN_MEAN_CHANCE * area,
+  );
+  const leaves = boxes
+    .map((box, region) => ({ region, box, area: areas[region]!, bladeArea: largestBlade[region]! }))
+    .filter(({ region }) => isLeaf[region]);
+
+  const { data } = territory;
+  for (let at = 0; at < data.length; at++) if (!isLeaf[data[at]!]) data[at] = 0;
+  grow(territory, leafChance, 255, Math.ceil(2 + bladeSide / 12));
+  return { leaves, territory };
+}

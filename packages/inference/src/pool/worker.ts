@@ -1,0 +1,62 @@
+import { type Box, type LeafMask, type Protocol, serveTasks } from '#grading';
+import { type DrawnTray, drawnTrayJpeg } from '../draw/tray.ts';
+import { type MeasuredPhoto, measurePhoto } from '../measure-photo.ts';
+import { type Device, loadModel, type Model } from '../model/networks.ts';
+import { maskPng } from '../render/masks.ts';
+import { overlayJpeg } from '../render/overlay.ts';
+import { heatMapPng, previewJpeg, windowJpegs } from '../render/views.ts';
+
+export interface ModelChoice {
+  path: string;
+  device: Device;
+}
+
+export interface Graded {
+  measured: MeasuredPhoto;
+  overlay?: Uint8Array;
+  mask?: Uint8Array;
+}
+
+let loaded: { key: string; model: Model } | undefined;
+
+async function modelFor({ path, device }: ModelChoice): Promise<Model> {
+  const key = `${device}:${path}`;
+  if (loaded?.key !== key) loaded = { key, model: await loadModel(path, device) };
+  return loaded.model;
+}
+
+const tasks = {
+  async grade(task: {
+    photo: string;
+    model: ModelChoice;
+    protocol: Protocol;
+    overlay?: boolean;
+    mask?: boolean;
+  }): Promise<Graded> {
+    const model = await modelFor(task.model);
+    const { measured, overview } = await measurePhoto(model, task.protocol, task.photo);
+    return {
+      measured,
+      overlay: task.overlay ? await overlayJpeg(measured, overview) : undefined,
+      mask: task.mask ? await maskPng(measured) : undefined,
+    };
+  },
+  preview: (task: { photo: string }): Promise<Uint8Array> => previewJpeg(task.photo),
+  windows: (task: { photo: string; windows: Box[]; side: number }): Promise<Uint8Array[]> =>
+    windowJpegs(task.photo, task.windows, task.side),
+  heatMap: async (task: {
+    photo: string;
+    model: ModelChoice;
+    mask: LeafMask;
+  }): Promise<Uint8Array> => heatMapPng(await modelFor(task.model), task.photo, task.mask),
+  drawTray: (tray: DrawnTray): Promise<Uint8Array> => drawnTrayJpeg(tray),
+  /** Fails where the device cannot run the model. */
+  async probe(task: { model: ModelChoice }): Promise<void> {
+    const model = await modelFor(task.model);
+    await model.tissue({ width: 32, height: 32, data: new Uint8Array(32 * 32 * 3) });
+  },
+};
+
+export type Tasks = typeof tasks;
+
+export default serveTasks(tasks);

@@ -1,0 +1,1 @@
+"""Trains the networks that leafgrade ships. See docs/training.md."""

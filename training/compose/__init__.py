@@ -1,0 +1,1 @@
+"""Draws the trays, symptoms and camera faults that the public photos lack."""
