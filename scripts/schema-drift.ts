@@ -24,15 +24,18 @@ const {
 } = ColumnTypeEnum;
 /** By the OIDs that Postgres's catalogue uses. The rest are read as text. */
 const COLUMN_TYPES: Record<number, (typeof ColumnTypeEnum)[keyof typeof ColumnTypeEnum]> = {
-  ...{ 16: Bool, 18: Character, 20: Int64, 21: Int32, 23: Int32, 26: Int64 },
-  ...{
-    1002: TextArray,
-    1003: TextArray,
-    1009: TextArray,
-    1005: Ints,
-    1007: Ints,
-    1028: Int64Array,
-  },
+  16: Bool,
+  18: Character,
+  20: Int64,
+  21: Int32,
+  23: Int32,
+  26: Int64,
+  1002: TextArray,
+  1003: TextArray,
+  1009: TextArray,
+  1005: Ints,
+  1007: Ints,
+  1028: Int64Array,
 };
 
 async function loadEngine(): Promise<typeof SchemaEngine> {

@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serve } from './support/command.ts';
 import { onBothDatabases } from './support/databases.ts';
@@ -104,6 +105,16 @@ onBothDatabases((newDatabase) => {
       `mutation { correctSeverity(id: ${first}) { id } excludeObservation(id: ${second}) { id } }`,
     );
     expect(await analyse(id)).toEqual(before);
+  });
+
+  test('photos from different days that were given no day are pointed out', async () => {
+    const id = await server.create('No days');
+    for (const DateTimeOriginal of ['2027:03:04 10:00:00', '2027:03:06 10:00:00']) {
+      const photo = sharp(await tray([20])).withExif({ IFD2: { DateTimeOriginal } });
+      await server.upload(id, 'Cara/1/a.jpg', photo.toBuffer());
+    }
+    await server.graded(id);
+    expect((await analyse(id)).codes).toContain('days-not-given');
   });
 
   test('each date is a batch, and one whose check stayed healthy is withheld until overridden', async () => {

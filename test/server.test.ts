@@ -71,7 +71,7 @@ onBothDatabases((newDatabase) => {
     expect(await error('{ analysis(experimentIds: [999]) { headline } }')).toMatchObject({
       extensions: { code: 'NOT_FOUND' },
     });
-    const deep = `{ experiments { nodes { ${'entries { nodes { experiment { '.repeat(4)} id ${'} } } '.repeat(4)} } } }`;
+    const deep = `{ experiments { nodes { ${'entries { nodes { experiment { '.repeat(5)} id ${'} } } '.repeat(5)} } } }`;
     expect((await error(deep)).message).toMatch(/depth limit/);
   });
 

@@ -20,16 +20,39 @@ export interface Reading {
   modelVersion: string | null;
 }
 
-/** As one JSON value: the driver takes several times longer over 36,000 separate rows. */
+/** The embedded database answers one query at a time, so others get a turn between pages. */
+const PAGE = 2000;
+
 export async function readingsOf(db: Db, experimentIds: number[]): Promise<Reading[]> {
-  const [result] = await db.$queryRaw<{ readings: string | null }[]>`
-    SELECT json_agg(reading)::text AS readings FROM (
+  const pages: Reading[][] = [];
+  for (const experimentId of new Set(experimentIds)) {
+    let last: number | null = 0;
+    while (last !== null) {
+      const page = await pageOfReadings(db, experimentId, last);
+      pages.push(page.readings);
+      last = page.last;
+    }
+  }
+  return pages.flat();
+}
+
+/** As one JSON value, which the driver reads several times faster than separate rows. */
+async function pageOfReadings(
+  db: Db,
+  experimentId: number,
+  after: number,
+): Promise<{ readings: Reading[]; last: number | null }> {
+  const [page] = await db.$queryRaw<{ readings: string | null; last: number | null }[]>`
+    WITH o AS MATERIALIZED (
+      SELECT * FROM "Observation" WHERE "experimentId" = ${experimentId} AND id > ${after}
+      ORDER BY id LIMIT ${PAGE})
+    SELECT json_agg(reading)::text AS readings, (SELECT max(id) FROM o) AS last FROM (
       SELECT o.id, r."inoculationId", l."replicateId", o."leafId", c.name AS cultivar, r.block, o.dpi,
              o.exclusion IS NOT NULL AS excluded, g."severityPercent" AS severity,
              COALESCE(g."leafPixels", m."leafPixels") AS "leafPixels",
              (COALESCE(g.lesions, m.lesions) -> 0 ->> 'pixels')::int AS "largestLesionPixels",
              i."pixelsPerMm", left(g."modelSha256", 12) AS "modelVersion"
-      FROM "Observation" o
+      FROM o
       JOIN "Grade" g ON g.id = o."currentGradeId"
       JOIN "Leaf" l ON l.id = o."leafId"
       JOIN "Replicate" r ON r.id = l."replicateId"
@@ -39,9 +62,9 @@ export async function readingsOf(db: Db, experimentIds: number[]): Promise<Readi
         SELECT "leafPixels", lesions FROM "Grade"
         WHERE g.source = 'PERSON' AND "observationId" = o.id AND source = 'MODEL'
         ORDER BY id DESC LIMIT 1) m ON true
-      WHERE o."experimentId" = ANY(${experimentIds}::int[]) AND i."withdrawnAt" IS NULL
+      WHERE i."withdrawnAt" IS NULL
       ORDER BY o.id) reading`;
-  return JSON.parse(result?.readings ?? '[]');
+  return { readings: JSON.parse(page?.readings ?? '[]'), last: page?.last ?? null };
 }
 
 /** A dead spot no wider than the droplet is a resistant response, not a spreading lesion. */

@@ -39,8 +39,24 @@ function leavesByCultivar({ rows }: Study, analysis: Analysis): Results['leaves'
   return leaves;
 }
 
-/** Worked out afresh each time, so that it follows every correction and exclusion at once. */
-export async function resultsOf({ db, analyst }: Context, question: Question): Promise<Results> {
+/**
+ * Postgres's snapshot changes with every write by any process. So an answer is reused only while
+ * nothing at all has changed, and follows every correction and exclusion at once.
+ */
+export async function resultsOf(context: Context, question: Question): Promise<Results> {
+  const {
+    db,
+    analyst: { recent },
+  } = context;
+  const snapshot = await db.$queryRaw`SELECT pg_current_snapshot()::text`;
+  const key = JSON.stringify([snapshot, question]);
+  const results = recent.get(key) ?? workOut(context, question);
+  recent.set(key, results);
+  results.catch(() => recent.delete(key));
+  return results;
+}
+
+async function workOut({ db, analyst }: Context, question: Question): Promise<Results> {
   const study = await studyOf(db, question);
   const analysis = await analyst.run('analyze', study.rows, study.options);
   return { study, analysis, leaves: leavesByCultivar(study, analysis) };
@@ -56,7 +72,7 @@ export function typicalOf(leaves: LeafSeverity[], count: number): number[] {
 /** A paragraph for a report, from what was really done. */
 export function methodsOf({ study, analysis }: Results): string {
   const { protocol, rows, excluded, corrected, options } = study;
-  const models = [...new Set(rows.flatMap(({ modelVersion }) => modelVersion ?? []))];
+  const models = analysis.modelVersions;
   const byLesion = LESION_TRAITS.some((trait) => trait === options.trait);
   return [
     `Photos were graded with leafgrade under protocol ${protocol.name}, version ${protocol.version}`,

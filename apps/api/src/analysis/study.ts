@@ -1,10 +1,11 @@
-import { areaInMm2, counted, type Protocol, type Trait, UserError } from '#grading';
-import type { AnalysisOptions, AnalysisScale, Check, CheckRole, LeafRow, Note } from '#statistics';
+import { areaInMm2, type Protocol, type Trait, UserError } from '#grading';
+import type { AnalysisOptions, AnalysisScale, Check, CheckRole, LeafRow } from '#statistics';
 import type { Db } from '../db/database.ts';
 import { protocolOf } from '../services/catalogue.ts';
 import { NOT_DELETED } from '../services/experiments.ts';
 import { notFound } from '../services/names.ts';
 import { formatDate } from '../services/replicates.ts';
+import { missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
 import { LESION_TRAITS, lesionValues, readingsOf } from './readings.ts';
 
 export interface Question {
@@ -20,8 +21,6 @@ export interface BatchSource {
   experimentId: number;
   date: string | null;
 }
-
-export type StudyNote = Omit<Note, 'code'> & { code: Note['code'] | 'no-scale' | 'mixed-roles' };
 
 /** What the database holds on a question, in the form that the statistics take. */
 export interface Study {
@@ -111,16 +110,6 @@ function checksOf(
   ];
 }
 
-function scaleNote(unscaled: number, instead: string): StudyNote {
-  return {
-    code: 'no-scale',
-    level: 'warning',
-    message: `Lesion sizes need a scale, which ${counted(unscaled, 'leaf lacks', 'leaves lack')}. ${instead}`,
-    fix: 'Open a photo and draw a line along its ruler, or photograph trays with a printed scale label.',
-    cultivars: [],
-  };
-}
-
 export async function studyOf(db: Db, question: Question): Promise<Study> {
   const { experiments, protocol } = await experimentsOf(db, question.experimentIds);
   const all = await readingsOf(db, question.experimentIds);
@@ -128,6 +117,8 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
   const batches = batchesOf(experiments);
   const batchOf = new Map(batches.map((batch) => [batch.id, batch]));
   const [checks, notes] = checksOf(experiments, question.susceptibleCheckValue);
+
+  notes.push(...(await missingDayNotes(db, question.experimentIds)));
 
   let trait = question.trait ?? protocol.trait;
   const unscaled = readings.filter(({ pixelsPerMm }) => !pixelsPerMm).length;
@@ -141,7 +132,11 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
     const { id, cultivar, block, dpi, severity, leafPixels, pixelsPerMm, modelVersion } = reading;
     const batch = batchOf.get(reading.inoculationId);
     return {
-      ...{ id, cultivar, dpi, severity, modelVersion },
+      id,
+      cultivar,
+      dpi,
+      severity,
+      modelVersion,
       trial: batch?.trial,
       isolate: batch?.isolate?.name,
       mock: batch?.isolate?.mock,
@@ -167,7 +162,10 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
     ),
   };
   return {
-    ...{ protocol, rows, options, notes },
+    protocol,
+    rows,
+    options,
+    notes,
     batches: new Map(batches.map(({ trial, source }) => [trial, source])),
     excluded: all.length - readings.length,
     corrected: readings.filter(({ modelVersion }) => modelVersion === null).length,

@@ -27,7 +27,10 @@ export function openSyncingPglite(folder: string): Promise<PGlite> {
     fs: new SyncingFs(folder),
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== NO_FSYNC),
-      ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+      '-c',
+      'fsync=on',
+      '-c',
+      'wal_sync_method=fsync',
     ],
   });
 }

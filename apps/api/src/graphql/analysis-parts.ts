@@ -10,7 +10,8 @@ import type {
   ProgressCurve,
   Reproduction,
 } from '#statistics';
-import type { BatchSource, StudyNote } from '../analysis/study.ts';
+import type { StudyNote } from '../analysis/notes.ts';
+import type { BatchSource } from '../analysis/study.ts';
 import { builder } from './builder.ts';
 
 /** An enum whose GraphQL names are its values in capitals: `lesion-diameter` is `LESION_DIAMETER`. */

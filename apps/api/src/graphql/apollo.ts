@@ -23,7 +23,7 @@ function formatError(formatted: GraphQLFormattedError, wrapped: unknown): GraphQ
 
 export async function startApollo(): Promise<ApolloServer<Context>> {
   const armor = new ApolloArmor({
-    maxDepth: { n: 12 },
+    maxDepth: { n: 16 },
     maxTokens: { n: 5000 },
     costLimit: { maxCost: 20_000_000 },
     blockFieldSuggestion: { enabled: false },

@@ -8,6 +8,7 @@ import {
   restoreExperiment,
 } from '../services/experiments.ts';
 import { daysOf, type Progress, progressOf } from '../services/images.ts';
+import { hasObservations } from '../services/observations.ts';
 import { builder, rowId } from './builder.ts';
 import { ProtocolType } from './catalogue.ts';
 
@@ -39,6 +40,10 @@ export const ExperimentType = builder.prismaObject('Experiment', {
     progress: t.field({
       type: ProgressType,
       resolve: ({ id }, _, context) => progressOf(context, id),
+    }),
+    hasLeaves: t.boolean({
+      description: 'Whether there is anything to analyse yet.',
+      resolve: ({ id }, _, context) => hasObservations(context, id),
     }),
     days: t.intList({
       description: 'The days post inoculation that have photos.',

@@ -19,7 +19,12 @@ function gradeRow(
 ): Omit<Prisma.GradeCreateManyInput, 'observationId'> {
   const { severityPercent, grade, leafPixels, lesionPixels, uncertainty, flags } = leaf;
   return {
-    ...{ severityPercent, grade, leafPixels, lesionPixels, uncertainty, flags },
+    severityPercent,
+    grade,
+    leafPixels,
+    lesionPixels,
+    uncertainty,
+    flags,
     source: 'MODEL',
     box: { ...leaf.box },
     pixelsByDisease: { [protocol.diseases[0] ?? 'lesion']: lesionPixels },

@@ -38,6 +38,11 @@ export function observationsWhere(filter: ObservationFilter): Prisma.Observation
   return { AND: conditions.filter((condition) => condition !== false) };
 }
 
+export async function hasObservations({ db }: Context, experimentId: number): Promise<boolean> {
+  const where = observationsWhere({ experimentIds: [experimentId] });
+  return (await db.observation.findFirst({ where, select: { id: true } })) !== null;
+}
+
 async function withProtocol({ db }: Context, id: number) {
   const found = await db.observation.findFirst({
     where: { id, experiment: NOT_DELETED },

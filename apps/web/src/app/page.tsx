@@ -15,7 +15,7 @@ const ExperimentsQuery = graphql(`
   query Experiments { experiments(first: 5000) { nodes { id name generated createdAt protocol { title } } } }
 `);
 const SummaryQuery = graphql(`
-  query Summary($id: ID!) { experiment(id: $id) { progress { queued graded failed } analysis { headline } } }
+  query Summary($id: ID!) { experiment(id: $id) { hasLeaves progress { queued graded failed } analysis { headline } } }
 `);
 const Delete = graphql(`mutation Delete($id: ID!) { deleteExperiment(id: $id) { id name } }`);
 const Restore = graphql(`mutation Restore($id: ID!) { restoreExperiment(id: $id) { id } }`);
@@ -36,7 +36,9 @@ function Summary({ experiment }: { experiment: Listed }): ReactNode {
   ];
   return (
     <>
-      <p>{summary ? (graded ? summary.analysis.headline : 'No photos graded yet.') : '…'}</p>
+      <p>
+        {summary ? (summary.hasLeaves ? summary.analysis.headline : 'No leaves graded yet.') : '…'}
+      </p>
       <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
     </>
   );

@@ -29,12 +29,12 @@ export function IsolateChart(props: ChartProps): ReactNode {
       caption={`${traitTitle(analysis)}.${arrows} An empty cell was not tested.`}
       table={() =>
         cells.map((cell) => ({
-          ...{ cultivar: cell.cultivar, isolate: cell.isolate, mean: shownValue(cell) },
-          ...{
-            lower_95: cell.adjusted?.lower,
-            upper_95: cell.adjusted?.upper,
-            verdict: verdictText(cell.verdict),
-          },
+          cultivar: cell.cultivar,
+          isolate: cell.isolate,
+          mean: shownValue(cell),
+          lower_95: cell.adjusted?.lower,
+          upper_95: cell.adjusted?.upper,
+          verdict: verdictText(cell.verdict),
         }))
       }
     >

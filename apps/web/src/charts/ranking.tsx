@@ -16,30 +16,22 @@ import { RowChart } from './row-chart.tsx';
 
 export function rankingTable({ cultivars, check }: Analysis): TableRow[] {
   return cultivars.nodes.map((row) => ({
-    ...{
-      rank: row.rank,
-      group: row.group === null ? 'immune' : row.group + 1,
-      cultivar: row.cultivar,
-      role: row.role?.toLowerCase(),
-    },
-    ...{
-      adjusted_mean: row.adjusted?.value,
-      lower_95: row.adjusted?.lower,
-      upper_95: row.adjusted?.upper,
-      observed_mean: row.observed,
-    },
-    ...{
-      check,
-      verdict: verdictText(row.verdict),
-      p_dunnett: row.versusCheck?.p,
-      letters: row.letters,
-    },
-    ...{
-      blup: row.blup,
-      disease_index: row.diseaseIndex,
-      susceptibility: row.susceptibility,
-      leaves: row.leaves,
-    },
+    rank: row.rank,
+    group: row.group === null ? 'immune' : row.group + 1,
+    cultivar: row.cultivar,
+    role: row.role?.toLowerCase(),
+    adjusted_mean: row.adjusted?.value,
+    lower_95: row.adjusted?.lower,
+    upper_95: row.adjusted?.upper,
+    observed_mean: row.observed,
+    check,
+    verdict: verdictText(row.verdict),
+    p_dunnett: row.versusCheck?.p,
+    letters: row.letters,
+    blup: row.blup,
+    disease_index: row.diseaseIndex,
+    susceptibility: row.susceptibility,
+    leaves: row.leaves,
   }));
 }
 

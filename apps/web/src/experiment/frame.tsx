@@ -11,7 +11,7 @@ import { isUploading, useUpload } from '../upload/uploads.ts';
 const ExperimentQuery = graphql(`
   query Experiment($id: ID!) {
     experiment(id: $id) {
-      id name generated days
+      id name generated hasLeaves days
       protocol { title gradeLimits }
       progress { queued graded failed }
       entries { totalCount }

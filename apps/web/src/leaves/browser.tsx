@@ -45,16 +45,12 @@ export function LeafBrowser({
   const url = useUrl();
   const filter = {
     experimentIds,
-    ...{
-      cultivar: url.text('cultivar'),
-      replicate: url.text('replicate'),
-      isolate: url.text('isolate'),
-    },
-    ...{
-      dpi: url.number('dpi'),
-      grade: url.number('grade'),
-      flagged: url.text('flagged') ? true : null,
-    },
+    cultivar: url.text('cultivar'),
+    replicate: url.text('replicate'),
+    isolate: url.text('isolate'),
+    dpi: url.number('dpi'),
+    grade: url.number('grade'),
+    flagged: url.text('flagged') ? true : null,
   };
   const order = ORDERS.find(([name]) => name === url.text('order'))?.[0] ?? 'PHOTO';
   const before = url.text('before');

@@ -83,7 +83,9 @@ export function useRows(ids: string[], results: Result[]): Row[] {
   const byName = new Map(details?.cultivars.nodes.map((detail) => [detail.cultivar, detail]));
   const curves = new Map(details?.curves.nodes.map((curve) => [curve.cultivar, curve]));
   return results.map((result) => ({
-    ...{ severities: [], replicates: [], byIsolate: [] },
+    severities: [],
+    replicates: [],
+    byIsolate: [],
     ...result,
     ...byName.get(result.cultivar),
     curve: curves.get(result.cultivar),

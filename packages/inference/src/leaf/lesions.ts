@@ -70,8 +70,12 @@ export function measureLesions(mask: LeafMask): Lesion[] {
   const lesions = separateLesions(mask);
   const [widths, heights] = cellSizes(mask);
   const tallies = Array.from({ length: lesions.count + 1 }, () => ({
-    ...{ pixels: 0, x: 0, y: 0 },
-    ...{ edge: 0, margin: 0, met: false },
+    pixels: 0,
+    x: 0,
+    y: 0,
+    edge: 0,
+    margin: 0,
+    met: false,
   }));
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {

@@ -58,13 +58,12 @@ function History({ cultivar }: { cultivar: Cultivar }): ReactNode {
   if (rows.length === 0) return null;
   const table = () =>
     rows.map((row) => ({
-      ...{
-        experiment: row.name,
-        severity_percent: shownValue(row),
-        lower_95: row.adjusted?.lower,
-        upper_95: row.adjusted?.upper,
-      },
-      ...{ check: row.check, verdict: verdictText(row.verdict) },
+      experiment: row.name,
+      severity_percent: shownValue(row),
+      lower_95: row.adjusted?.lower,
+      upper_95: row.adjusted?.upper,
+      check: row.check,
+      verdict: verdictText(row.verdict),
     }));
   return (
     <Figure
@@ -113,11 +112,17 @@ function summaryOf(cultivar: Cultivar): string {
     : `${cultivar.name} has no results yet.`;
 }
 
+/** A real cultivar may share its name with one of the example trial's. */
+function withoutExample(cultivar: Cultivar): Cultivar {
+  const nodes = cultivar.entries.nodes.filter(({ experiment }) => !experiment.generated);
+  return nodes.length ? { ...cultivar, entries: { nodes } } : cultivar;
+}
+
 function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
   const entries = cultivar.entries.nodes;
-  const real = entries.map(({ experiment }) => experiment).filter(({ generated }) => !generated);
-  const alike = real
-    .filter(({ protocol }) => protocol.name === real[0]?.protocol.name)
+  const experiments = entries.map(({ experiment }) => experiment);
+  const alike = experiments
+    .filter(({ protocol }) => protocol.name === experiments[0]?.protocol.name)
     .map(({ id }) => id);
   return (
     <FilePrefix value={cultivar.name}>
@@ -164,7 +169,11 @@ export default function CultivarPage(): ReactNode {
   return (
     <Loaded query={query}>
       {({ cultivar }) =>
-        cultivar ? <CultivarView cultivar={cultivar} /> : <Missing what="cultivar" />
+        cultivar ? (
+          <CultivarView cultivar={withoutExample(cultivar)} />
+        ) : (
+          <Missing what="cultivar" />
+        )
       }
     </Loaded>
   );

@@ -6,12 +6,12 @@ import { Results } from '../../results/results.tsx';
 import { DropZone } from '../../upload/drop-zone.tsx';
 import { FileProblems } from '../../upload/status.tsx';
 
-function Answer({ experiment: { id, name, progress } }: { experiment: Experiment }): ReactNode {
+function Answer({ experiment: { id, name, hasLeaves } }: { experiment: Experiment }): ReactNode {
   return (
     <>
-      {progress.graded === 0 && <DropZone experimentId={id} />}
+      {!hasLeaves && <DropZone experimentId={id} />}
       <FileProblems experimentId={id} />
-      {progress.graded > 0 && <Results ids={[id]} name={name} />}
+      {hasLeaves && <Results ids={[id]} name={name} />}
     </>
   );
 }

@@ -111,17 +111,14 @@ function Selection({ experiment: { id, name } }: { experiment: Experiment }): Re
       decided.map((entry) => {
         const result = ranked[placeOf(entry)];
         return {
-          ...{
-            cultivar: entry.cultivar.name,
-            decision: entry.decision?.toLowerCase(),
-            note: entry.note,
-          },
-          ...{
-            trait: analysis?.trait.label,
-            value: result && shownValue(result),
-            unit: analysis?.trait.unit,
-          },
-          ...{ verdict: result && verdictText(result.verdict), check: analysis?.check },
+          cultivar: entry.cultivar.name,
+          decision: entry.decision?.toLowerCase(),
+          note: entry.note,
+          trait: analysis?.trait.label,
+          value: result && shownValue(result),
+          unit: analysis?.trait.unit,
+          verdict: result && verdictText(result.verdict),
+          check: analysis?.check,
         };
       }),
     );

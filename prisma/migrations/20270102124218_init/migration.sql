@@ -257,7 +257,7 @@ CREATE INDEX "Leaf_replicateId_idx" ON "Leaf"("replicateId");
 CREATE UNIQUE INDEX "Observation_currentGradeId_key" ON "Observation"("currentGradeId");
 
 -- CreateIndex
-CREATE INDEX "Observation_experimentId_idx" ON "Observation"("experimentId");
+CREATE INDEX "Observation_experimentId_id_idx" ON "Observation"("experimentId", "id");
 
 -- CreateIndex
 CREATE INDEX "Observation_leafId_idx" ON "Observation"("leafId");

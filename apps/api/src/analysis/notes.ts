@@ -1,0 +1,39 @@
+import { counted } from '#grading';
+import type { Note } from '#statistics';
+import type { Db } from '../db/database.ts';
+
+/** The statistics' notes, and those that only the database can raise. */
+export type StudyNote = Omit<Note, 'code'> & {
+  code: Note['code'] | 'no-scale' | 'mixed-roles' | 'days-not-given';
+};
+
+export function scaleNote(unscaled: number, instead: string): StudyNote {
+  return {
+    code: 'no-scale',
+    level: 'warning',
+    message: `Lesion sizes need a scale, which ${counted(unscaled, 'leaf lacks', 'leaves lack')}. ${instead}`,
+    fix: 'Open a photo and draw a line along its ruler, or photograph trays with a printed scale label.',
+    cultivars: [],
+  };
+}
+
+/** Photos with no day count as further leaves, which is wrong if they show the same leaves again. */
+export async function missingDayNotes(db: Db, experimentIds: number[]): Promise<StudyNote[]> {
+  const repeated = await db.$queryRaw<{ name: string }[]>`
+    SELECT DISTINCT c.name FROM "Image" i
+    JOIN "_ImageToReplicate" link ON link."A" = i.id
+    JOIN "Replicate" r ON r.id = link."B"
+    JOIN "Cultivar" c ON c.id = r."cultivarId"
+    WHERE i."experimentId" = ANY(${experimentIds}::int[]) AND i.dpi IS NULL AND i."withdrawnAt" IS NULL
+    GROUP BY r.id, c.name HAVING max(i."takenAt") - min(i."takenAt") > interval '12 hours'`;
+  if (repeated.length === 0) return [];
+  return [
+    {
+      code: 'days-not-given',
+      level: 'warning',
+      message: `Photos of ${counted(repeated.length, 'cultivar')} were taken on different days, but no day was given, so they are averaged as if they showed different leaves.`,
+      fix: 'Remove them, and upload each day with its number.',
+      cultivars: repeated.map(({ name }) => name),
+    },
+  ];
+}
