@@ -1,4 +1,4 @@
-// Times `leafgrade analyze` against R on the same simulated trials. Run `npm run build` first.
+// Times `leafgrade analyze` against R on the same simulated trials.
 // Times are CPU seconds of whole processes, which other load on the machine hardly changes.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Papa from 'papaparse';
 import { cultivarName, evenlySpread, simulate } from '../packages/statistics/testing/simulate.ts';
+import { cpuSeconds } from './cpu-time.ts';
 
 const READ_TABLE = `
 d <- read.csv(commandArgs(TRUE)[1], stringsAsFactors = TRUE)
@@ -38,18 +39,6 @@ const { values: flags } = parseArgs({
   options: { bin: { type: 'string', default: join(import.meta.dirname, '../bin/leafgrade.js') } },
 });
 const folder = mkdtempSync(join(tmpdir(), 'leafgrade-bench-'));
-
-/** The shell's `times` reports the user and system time of its children on its last line. */
-function cpuSeconds(command: string[]): number {
-  const { status, stdout, stderr } = spawnSync(
-    'sh',
-    ['-c', '"$@" > /dev/null && times', 'sh', ...command],
-    { encoding: 'utf8', env: { ...process.env, OPENBLAS_NUM_THREADS: '1' } },
-  );
-  if (status !== 0) throw new Error(`${command.join(' ')} failed: ${stderr}`);
-  const times = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
-  return times.reduce((total, [, minutes, seconds]) => total + 60 * +minutes! + +seconds!, 0);
-}
 
 function trialFile(cultivars: number, design: object = {}): string {
   const rows = simulate({ seed: cultivars, means: evenlySpread(cultivars), ...design });

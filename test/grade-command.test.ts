@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import sharp from 'sharp';
@@ -107,6 +107,17 @@ test('photos of one name in different arguments keep their own results', async (
     'b/x.jpg 3',
   ]);
   expect(readdirSync(join(out, 'overlays'))).toEqual(['a', 'b']);
+});
+
+test('a photo is graded whatever it is called', async () => {
+  const names = ['[1] 50% *?.jpg', 'no extension', 'two\nlines.jpg', '葉.jpeg'];
+  const root = await folderOf(Object.fromEntries(names.map((name) => [name, tray([5])])));
+  if (process.platform === 'linux') {
+    names.push('é.jpg');
+    writeFileSync(Buffer.from(`${root}/é.jpg`, 'latin1'), await tray([5]));
+  }
+  const { rows, code } = await grade(root);
+  expect([code, rows.map(({ image }) => image).sort()]).toEqual([0, names.sort()]);
 });
 
 test('its own overlays are not graded when the output is among the photos', async () => {

@@ -97,7 +97,7 @@ onBothDatabases((newDatabase) => {
         cultivar: { name: 'Cara' },
         inoculation: { isolate: { name: 'EU36' } },
       },
-      image: { scaleSource: 'label' },
+      image: { scaleSource: 'LABEL' },
       currentGrade: { grade: 3, diagnosis: 'late-blight' },
     });
     const { mask, heatMapUrl } = blighted.currentGrade;

@@ -12,19 +12,7 @@ import type {
 } from '#statistics';
 import type { StudyNote } from '../analysis/notes.ts';
 import type { BatchSource } from '../analysis/study.ts';
-import { builder } from './builder.ts';
-
-/** An enum whose GraphQL names are its values in capitals: `lesion-diameter` is `LESION_DIAMETER`. */
-export function wordEnum<const Word extends string>(
-  name: string,
-  words: readonly Word[],
-  description?: string,
-) {
-  const values = Object.fromEntries(
-    words.map((value) => [value.toUpperCase().replaceAll('-', '_'), { value }]),
-  );
-  return builder.enumType(name, { values: values as Record<string, { value: Word }>, description });
-}
+import { builder, wordEnum } from './builder.ts';
 
 export const AnalysedTraitType = builder.objectRef<AnalysedTrait>('AnalysedTrait').implement({
   fields: (t) => ({

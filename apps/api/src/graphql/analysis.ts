@@ -10,9 +10,8 @@ import {
   NoteType,
   PairType,
   ReproductionType,
-  wordEnum,
 } from './analysis-parts.ts';
-import { builder, PAGE, rowId } from './builder.ts';
+import { builder, PAGE, rowId, wordEnum } from './builder.ts';
 import { CultivarResultType } from './cultivar-result.ts';
 import { ExperimentType } from './experiment.ts';
 

@@ -40,3 +40,15 @@ export function rowId(id: string | number): number {
   if (!/^\d{1,9}$/.test(String(id))) throw new UserError(`"${id}" is not an id.`, 'NOT_FOUND');
   return Number(id);
 }
+
+/** An enum whose GraphQL names are its values in capitals: `lesion-diameter` is `LESION_DIAMETER`. */
+export function wordEnum<const Word extends string>(
+  name: string,
+  words: readonly Word[],
+  description?: string,
+) {
+  const values = Object.fromEntries(
+    words.map((value) => [value.toUpperCase().replaceAll('-', '_'), { value }]),
+  );
+  return builder.enumType(name, { values: values as Record<string, { value: Word }>, description });
+}

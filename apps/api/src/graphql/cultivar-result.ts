@@ -1,8 +1,8 @@
 import type { CultivarResult, ReplicateMean, Standing } from '#statistics';
 import { type LeafSeverity, typicalOf } from '../analysis/results.ts';
 import type { CheckRole } from '../generated/prisma/enums.ts';
-import { AdjustedMeanType, DifferenceType, wordEnum } from './analysis-parts.ts';
-import { builder } from './builder.ts';
+import { AdjustedMeanType, DifferenceType } from './analysis-parts.ts';
+import { builder, wordEnum } from './builder.ts';
 import { CheckRoleType } from './design.ts';
 import { ObservationType } from './observation.ts';
 

@@ -1,11 +1,12 @@
-import { ImageState, ScaleSource } from '../generated/prisma/enums.ts';
+import { SCALE_SOURCES } from '#grading';
+import { ImageState } from '../generated/prisma/enums.ts';
 import { NOT_DELETED } from '../services/experiments.ts';
 import { IN_USE, setImageWithdrawn, setScale } from '../services/images.ts';
-import { builder, rowId } from './builder.ts';
+import { builder, rowId, wordEnum } from './builder.ts';
 import { ExperimentType } from './experiment.ts';
 
 const ImageStateType = builder.enumType(ImageState, { name: 'ImageState' });
-const ScaleSourceType = builder.enumType(ScaleSource, { name: 'ScaleSource' });
+const ScaleSourceType = wordEnum('ScaleSource', SCALE_SOURCES);
 
 const ImageType = builder.prismaObject('Image', {
   description: 'An uploaded photo.',

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { counted, protocolNamed, UserError } from '#grading';
@@ -61,7 +63,8 @@ export async function grade(paths: string[], options: GradeOptions): Promise<voi
     }: Input): Promise<[string, MeasuredPhoto | Error]> => {
       try {
         const task = {
-          photo: file,
+          // sharp takes a path only as text.
+          photo: isUtf8(file) ? file.toString() : await readFile(file),
           model,
           protocol,
           overlay: options.overlays,

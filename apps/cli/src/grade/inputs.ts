@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, join, posix, resolve, sep } from 'node:path';
-import { glob } from 'tinyglobby';
-import { compareNames, hasPhotoExtension, isOtherPicture, isSystemFile, UserError } from '#grading';
+import { buffer } from 'node:stream/consumers';
+import { compareNames, hasPhotoExtension, isOtherPicture, UserError } from '#grading';
+import { type FoundFile, nameOf, walk } from './walk.ts';
 
-export interface Input {
-  file: string;
-  /** Its path below the folder that was given, with forward slashes. */
-  image: string;
+export interface Input extends FoundFile {
   /** What its overlay and mask are called, without an extension. */
   name: string;
 }
@@ -28,8 +26,12 @@ function repeated(keys: string[]): boolean[] {
 }
 
 /** Photos of one name from different arguments take as many parent folders as tell them apart. */
-function distinctImages(found: { file: string; image: string }[]): string[] {
-  const parts = found.map(({ file }) => file.split(sep).filter((part) => /[^:]$/.test(part)));
+function distinctImages(found: FoundFile[]): string[] {
+  const parts = found.map(({ file }) =>
+    nameOf(file)
+      .split(sep)
+      .filter((part) => /[^:]$/.test(part)),
+  );
   let images = found.map(({ image }) => image);
   for (;;) {
     const twins = repeated(images);
@@ -65,25 +67,36 @@ function earlierOutput(folder: string, out: string): (path: string) => boolean {
     });
 }
 
+const PHOTO_TYPES = /^image\/(jpeg|png|webp|tiff|hei[cf])$/;
+
+async function holdsPhoto(file: Buffer): Promise<boolean> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  const start = await buffer(createReadStream(file, { end: 4100 })).catch(() => Buffer.alloc(0));
+  return PHOTO_TYPES.test((await fileTypeFromBuffer(start))?.mime ?? '');
+}
+
 export async function findInputs(paths: string[], out: string): Promise<Inputs> {
-  const found = new Map<string, { file: string; image: string }>();
+  // By real path, so that a photo that two arguments reach is graded once.
+  const found = new Map<string, FoundFile>();
+  const add = async (photo: FoundFile) => {
+    const key = await realpath(photo.file, 'hex').catch(() => photo.file.toString('hex'));
+    if (!found.has(key)) found.set(key, photo);
+  };
   const passedOver: string[] = [];
   for (const path of paths) {
     const entry = await stat(path).catch(() => {
       throw new UserError(`There is no file or folder "${path}".`);
     });
+    const file = Buffer.from(resolve(path));
     if (!entry.isDirectory()) {
-      const key = await realpath(path);
-      if (!found.has(key)) found.set(key, { file: resolve(path), image: basename(path) });
+      await add({ file, image: basename(path) });
       continue;
     }
-    const [folder, isOutput] = [await realpath(path), earlierOutput(path, resolve(out))];
-    const below = (await glob('**', { cwd: folder })).sort(compareNames);
-    for (const image of below.filter((name) => !isSystemFile(name) && !isOutput(name))) {
-      const key = join(folder, image);
-      if (isOtherPicture(image)) passedOver.push(image);
-      if (hasPhotoExtension(image) && !found.has(key))
-        found.set(key, { file: resolve(path, image), image });
+    const isOutput = earlierOutput(path, resolve(out));
+    const below = (await walk(file, new Set())).filter(({ image }) => !isOutput(image));
+    for (const photo of below.sort((a, b) => compareNames(a.image, b.image))) {
+      if (isOtherPicture(photo.image)) passedOver.push(photo.image);
+      else if (hasPhotoExtension(photo.image) || (await holdsPhoto(photo.file))) await add(photo);
     }
   }
   const files = [...found.values()];

@@ -16,7 +16,7 @@ export function startProgress(total: number): Progress {
   }
   const format = '{bar} {value}/{total} photos, {eta_formatted} left';
   const bars = new MultiBar(
-    { format, clearOnComplete: true, gracefulExit: true },
+    { format, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,
   );
   const bar = bars.create(total, 0);

@@ -10,9 +10,9 @@ const SetScale = graphql(`
 `);
 
 const SOURCES = {
-  ruler: 'a line drawn on a ruler',
-  label: 'a printed label',
-  scanner: "the scanner's resolution",
+  RULER: 'a line drawn on a ruler',
+  LABEL: 'a printed label',
+  SCANNER: "the scanner's resolution",
 };
 
 export function scaleText({

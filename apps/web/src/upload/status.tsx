@@ -32,7 +32,7 @@ export function UploadProgress({
 
 /** A line for each file that was refused, that failed, or that has a warning. */
 export function FileProblems({ experimentId }: { experimentId: string }): ReactNode {
-  const { refused, repeats } = useUpload(experimentId);
+  const { refused, repeats, passedOver } = useUpload(experimentId);
   const stored = useData(ProblemsQuery, { id: experimentId }).data?.experiment?.images.nodes ?? [];
   const count = refused.length + stored.length;
   return (
@@ -40,6 +40,12 @@ export function FileProblems({ experimentId }: { experimentId: string }): ReactN
       {repeats > 0 && (
         <p className="notice">
           {counted(repeats, 'photo was', 'photos were')} here already, and not added again.
+        </p>
+      )}
+      {passedOver.length > 0 && (
+        <p className="notice">
+          Passed over {counted(passedOver.length, 'file')} not named as a photo, such as{' '}
+          {passedOver[0]}.
         </p>
       )}
       {count > 0 && (

@@ -8,6 +8,8 @@ export interface Upload {
   finished: number;
   /** Photos that the experiment had already. */
   repeats: number;
+  /** Files that are not named as pictures. */
+  passedOver: string[];
   refused: { path: string; message: string }[];
 }
 
@@ -16,7 +18,7 @@ export interface Dropped {
   file: File;
 }
 
-const NONE: Upload = { total: 0, finished: 0, repeats: 0, refused: [] };
+const NONE: Upload = { total: 0, finished: 0, repeats: 0, passedOver: [], refused: [] };
 
 // Kept outside React, so that an upload goes on while its user looks at other pages.
 const uploads = new Map<string, Upload>();
@@ -77,14 +79,20 @@ export function startUpload(
   files: Dropped[],
   details: Record<string, string>,
 ): number {
-  const pictures = files
-    .filter(({ path }) => !isSystemFile(path) && (hasPhotoExtension(path) || isOtherPicture(path)))
+  const isPicture = (path: string) => hasPhotoExtension(path) || isOtherPicture(path);
+  const own = files.filter(({ path }) => !isSystemFile(path));
+  const others = own.map(({ path }) => path).filter((path) => !isPicture(path));
+  const pictures = own
+    .filter(({ path }) => isPicture(path))
     .sort((a, b) => compareNames(a.path, b.path));
-  update(experimentId, (upload) =>
-    isUploading(upload)
-      ? { total: upload.total + pictures.length }
-      : { ...NONE, total: pictures.length },
-  );
+  update(experimentId, (upload) => {
+    const before = isUploading(upload) ? upload : NONE;
+    return {
+      ...before,
+      total: before.total + pictures.length,
+      passedOver: [...before.passedOver, ...others],
+    };
+  });
   for (const picture of pictures) inTurn(uploadOne, experimentId, picture, details);
   return pictures.length;
 }

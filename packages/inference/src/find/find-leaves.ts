@@ -23,17 +23,21 @@ export interface Finding {
 interface Look {
   chances: Chances;
   blades: Regions;
-  /** The side of a square as large as a typical blade, or 0 where none was seen. */
+  /** The side of a square as large as a typical blade, less for a narrow one; 0 with none. */
   bladeSide: number;
 }
 
 /** The finder is most exact on blades between these sizes, and looks again to bring them there. */
-const BLADE_SIDES = { least: 24, ideal: 40, most: 210 };
+const BLADE_SIDES = {
+  least: Number(process.env.LEAST ?? 24),
+  ideal: Number(process.env.IDEAL ?? 40),
+  most: 210,
+};
 const MAX_SIDE = 1600;
 const MIN_AREA = 24;
 /** Anything this much smaller than a typical leaf is debris. */
 const DEBRIS_SHARE = 0.04;
-const MIN_MEAN_CHANCE = 0.8 * 255;
+const MIN_MEAN_CHANCE = Number(process.env.MEAN ?? 0.8) * 255;
 
 /** The area of the region that the median leaf cell lies in: specks do not pull it down. */
 function typicalArea(areas: Int32Array): number {
@@ -49,7 +53,11 @@ async function look(model: Model, picture: Picture, side: number): Promise<Look>
   const size = networkSize(picture, side / longSide(picture));
   const chances = await model.find(await toPicture(stretched(fromRaw(picture), size)));
   const blades = growBlades(size, chances);
-  return { chances, blades, bladeSide: Math.sqrt(typicalArea(areasOf(blades))) };
+  const areas = areasOf(blades);
+  const area = typicalArea(areas);
+  const { width, height } = boxesOf(blades)[areas.indexOf(area)]!;
+  const breadth = area / Math.hypot(width, height);
+  return { chances, blades, bladeSide: Math.min(Math.sqrt(area), 2 * breadth) };
 }
 
 async function bestLook(model: Model, picture: Picture): Promise<Look> {

@@ -12,6 +12,8 @@ import {
 import type { Chances } from '../model/networks.ts';
 
 const HALF = 127;
+/** A thin stalk is seen only faintly, yet it is all that joins the leaflets. */
+const FAINT = Number(process.env.FAINT ?? 0.5) * 255;
 const OFF_LEAF = 255;
 /** A border whose mean seam probability is below this runs through one leaf. */
 const SEAM_LIMIT = Number(process.env.SEAM ?? 0.2) * 255;
@@ -31,7 +33,7 @@ export function growBlades(size: Size, [leaf, core, seam]: Chances): Regions {
   const seeds = new Uint8Array(leaf.length);
   const cost = new Uint8Array(leaf.length).fill(OFF_LEAF);
   for (let at = 0; at < leaf.length; at++) {
-    if (leaf[at]! <= HALF) continue;
+    if (leaf[at]! <= FAINT) continue;
     onLeaf[at] = 1;
     cost[at] = seam[at]! >> 1;
     if (core[at]! > HALF && seam[at]! < 64) seeds[at] = 1;

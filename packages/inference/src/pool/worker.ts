@@ -2,6 +2,7 @@ import { type Box, type LeafMask, type Protocol, serveTasks } from '#grading';
 import { type DrawnTray, drawnTrayJpeg } from '../draw/tray.ts';
 import { type MeasuredPhoto, measurePhoto } from '../measure-photo.ts';
 import { type Device, loadModel, type Model } from '../model/networks.ts';
+import type { PhotoSource } from '../photo/open.ts';
 import { maskPng } from '../render/masks.ts';
 import { overlayJpeg } from '../render/overlay.ts';
 import { heatMapPng, previewJpeg, windowJpegs } from '../render/views.ts';
@@ -27,7 +28,7 @@ async function modelFor({ path, device }: ModelChoice): Promise<Model> {
 
 const tasks = {
   async grade(task: {
-    photo: string;
+    photo: PhotoSource;
     model: ModelChoice;
     protocol: Protocol;
     overlay?: boolean;
@@ -58,5 +59,10 @@ const tasks = {
 };
 
 export type Tasks = typeof tasks;
+
+// Ctrl-C reaches every process in the group. The parent decides when this one ends.
+process.on('SIGINT', () => {});
+// Sending a result fails only when the parent has gone.
+process.on('error', () => process.exit());
 
 export default serveTasks(tasks);

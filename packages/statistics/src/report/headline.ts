@@ -13,9 +13,9 @@ function againstCheck(findings: Findings): string {
   const better = tally(findings, 'more-resistant');
   const [immune, untested] = [tally(findings, 'immune'), tally(findings, 'untested')];
   const parts = [
-    `${better} ${better === 1 ? 'is' : 'are'} more resistant than ${findings.check}`,
-    `${tally(findings, 'less-resistant')} less`,
-    `${tally(findings, 'undecided')} undecided`,
+    `${counted(better, 'is', 'are')} more resistant than ${findings.check}`,
+    counted(tally(findings, 'less-resistant'), 'less', 'less'),
+    counted(tally(findings, 'undecided'), 'undecided', 'undecided'),
     ...(immune > 0 ? [`${immune} nearly free of disease`] : []),
     ...(untested > 0 ? [`${untested} not comparable with it`] : []),
   ];
