@@ -111,10 +111,34 @@ onBothDatabases((newDatabase) => {
     const id = await server.create('No days');
     for (const DateTimeOriginal of ['2027:03:04 10:00:00', '2027:03:06 10:00:00']) {
       const photo = sharp(await tray([20])).withExif({ IFD2: { DateTimeOriginal } });
-      await server.upload(id, 'Cara/1/a.jpg', photo.toBuffer());
+      await server.upload(id, `Cara/1/${DateTimeOriginal}.jpg`, photo.toBuffer());
     }
     await server.graded(id);
     expect((await analyse(id)).codes).toContain('days-not-given');
+  });
+
+  test('whatever is left out of a ranking is pointed out', async () => {
+    const date = '2027-03-01';
+    const id = await add(
+      await server.create('Gaps'),
+      { Désirée: [[50], [60]], Desiree: [[10], [14]] },
+      { date, dpi: 5, isolate: 'A' },
+    );
+    await mark(id, 'Désirée', 'SUSCEPTIBLE');
+    expect(await analyse(id)).toMatchObject({
+      validated: true,
+      codes: expect.arrayContaining(['lookalike-names']),
+    });
+    await add(id, { Desiree: [[40]] }, { date, isolate: 'No day' });
+    await add(id, { Desiree: [[40]] }, { date, isolate: 'Earlier', dpi: 3 });
+    await add(id, { Desiree: [[30]] }, { isolate: 'mock', dpi: 5 });
+    const { validated, codes, byName } = await analyse(id);
+    expect([validated, codes]).toEqual([
+      false,
+      expect.arrayContaining(['no-day', 'other-days', 'stray-mock']),
+    ]);
+    expect(byName.Desiree.severities).toHaveLength(2);
+    expect((await analyse(id, 'isolate: "earlier"')).byName.Desiree.observed).toBeCloseTo(40, -0.7);
   });
 
   test('each date is a batch, and one whose check stayed healthy is withheld until overridden', async () => {

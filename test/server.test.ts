@@ -139,6 +139,42 @@ onBothDatabases((newDatabase) => {
     ]);
   });
 
+  test('a misplaced photo is moved, with its corrections', async () => {
+    const [id, photo] = [await server.create('Moved'), await tray([20])];
+    await server.upload(id, 'Carra/1/a.jpg', photo);
+    await server.graded(id);
+    const [leaf] = await leavesOf(id, 'id');
+    await server.ask(`mutation { excludeObservation(id: ${leaf.id}, reason: "Rot") { id } }`);
+    expect((await server.upload(id, 'Cara/1/a.jpg', photo, { dpi: 5 })).errors[0].message).toMatch(
+      /Carra, replicate 1, no isolate, no date, no day/,
+    );
+    expect(await server.upload(id, 'Cara/1/a.jpg', photo, { dpi: 5, move: true })).toMatchObject({
+      outcome: 'moved',
+    });
+    expect(await leavesOf(id, 'dpi exclusion replicate { cultivar { name } }')).toEqual([
+      { dpi: 5, exclusion: 'Rot', replicate: { cultivar: { name: 'Cara' } } },
+    ]);
+    expect(await server.progress(id)).toEqual({ queued: 0, graded: 1, failed: 0 });
+    expect(
+      (await server.ask(`{ experiment(id: ${id}) { entries { totalCount } } }`)).experiment.entries
+        .totalCount,
+    ).toBe(1);
+  });
+
+  test('what would be averaged in by mistake is refused, and remembered', async () => {
+    const id = await server.create('Mistakes');
+    const reply = async (path) => (await server.upload(id, path, tray([20]))).errors?.[0].message;
+    expect([await reply('EU13/Mira/1/a.jpg'), await reply('Mira/Rep 1/b.jpg')]).toEqual([
+      undefined,
+      undefined,
+    ]);
+    expect(await reply('EU36/Mira/1/c.jpg')).toMatch(/averaged with EU13/);
+    expect(await reply('EU13/Mira/1/a.jpg')).toMatch(/another photo of that name/);
+    expect(await reply('Mock/2/a.jpg')).toMatch(/water control/);
+    await server.graded(id);
+    expect(await server.progress(id)).toEqual({ queued: 0, graded: 2, failed: 3 });
+  });
+
   test('bad files get a message each, and the rest are graded', async () => {
     const id = await server.create('Mixed');
     const files = {

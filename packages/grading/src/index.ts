@@ -1,5 +1,6 @@
 export * from './flags.ts';
 export * from './mask.ts';
+export * from './names.ts';
 export * from './photo-names.ts';
 export * from './protocols.ts';
 export * from './scale.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '#grading';
 import { sortedNames } from './collections.ts';
-import { batchNotes } from './data/controls.ts';
+import { batchNotes, strayMockNotes } from './data/controls.ts';
 import { daysOf } from './data/readings.ts';
 import { type Study, studyOf } from './data/study.ts';
 import { summariseUnits, type Unit } from './data/units.ts';
@@ -45,6 +45,8 @@ export function analyze(rows: readonly LeafRow[], options: AnalysisOptions = {})
   const groups = analysed.map(({ group }) => group);
   const susceptibility = susceptibilityOf(study);
   const included = study.batches.filter((batch) => batch.status !== 'withheld');
+  const strayMocks = strayMockNotes(rows, study.batches);
+  const passed = included.length > 0 && included.every((batch) => batch.status === 'passed');
   const findings = {
     trait: study.trait,
     scale: study.scale,
@@ -52,12 +54,13 @@ export function analyze(rows: readonly LeafRow[], options: AnalysisOptions = {})
     days: daysOf(rows),
     modelVersions: modelVersionsOf(study),
     check: study.checks[0]?.cultivar ?? null,
-    validated: included.length > 0 && included.every((batch) => batch.status === 'passed'),
+    validated: passed && strayMocks.length === 0,
     cultivars: rankCultivars(study, groups, susceptibility.values),
     groups,
     batches: study.batches,
     notes: arrangeNotes([
       ...batchNotes(study.batches, options),
+      ...strayMocks,
       ...dataNotes(study),
       ...study.notes,
       ...disconnectedNotes(study),

@@ -23,9 +23,14 @@ export function progressCurves(
 ): ProgressCurve[] {
   const { daily, source } = studyOf(rows, { ...options, dpi: null });
   const dated = daily.filter((reading) => reading.dpi !== null);
-  const areas = source === 'value' ? [] : summariseCourses(dated, 'area', true).readings;
-  const areasOf = groupBy(unitsOf(areas), (unit) => unit.cultivar);
-  return [...groupBy(dated, (reading) => reading.cultivar)]
+  const courses = summariseCourses(dated, 'area', true).readings;
+  const areasOf = groupBy(unitsOf(source === 'value' ? [] : courses), (unit) => unit.cultivar);
+  // A replicate that was read on only some days would bend the curve by coming and going.
+  const unitOf = ({ block, cultivar }: Reading) => `${block}\0${cultivar}`;
+  const followed = new Set(courses.map(unitOf));
+  const onCurves =
+    followed.size > 0 ? dated.filter((reading) => followed.has(unitOf(reading))) : dated;
+  return [...groupBy(onCurves, (reading) => reading.cultivar)]
     .sort(([a], [b]) => byteOrder(a, b))
     .map(([cultivar, own]) => {
       const units = areasOf.get(cultivar);

@@ -90,7 +90,8 @@ export class CellReader {
     if (value === null || (Number.isInteger(value) && value >= 0 && value <= highestGrade)) {
       return value;
     }
-    const fix = 'For another scale, give its limits or name the column as the trait';
+    const fix =
+      'For another scale, give its limits (--grade-limits) or name the column as the trait (--trait)';
     return this.reject(column, `is not a whole grade from 0 to ${highestGrade}. ${fix}`);
   }
 

@@ -1,9 +1,9 @@
-import { UserError } from '#grading';
+import { namesMock, UserError } from '#grading';
 import type { LeafRow } from '#statistics';
 import type { CellReader } from './cells.ts';
 import type { Layout } from './layout.ts';
 import { type Cell, LIMITS, textOf } from './sheet.ts';
-import { isMissing, namesMock, numberOf, Spellings } from './values.ts';
+import { isMissing, numberOf, Spellings } from './values.ts';
 
 /** One leaf on one day. A blank reading is kept, as null. */
 export interface TableRow extends Required<LeafRow> {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { nameKey } from '#grading';
+import { blockName, nameKey } from '#grading';
 import { type Cell, textOf } from './sheet.ts';
 
 const MISSING = /^(|\.|[-–—]+|\?|na|n\/a|n\.a\.|nd|n\.d\.|nan|null|none|missing|#[a-z/0]+[!?]?)$/i;
@@ -40,10 +40,6 @@ export function flagOf(cell: Cell | undefined): boolean | null {
   return isMissing(cell) || /^(false|f|no|n|0)$/i.test(textOf(cell)) ? false : null;
 }
 
-export function namesMock(name: string): boolean {
-  return /^(mock|water|h2o|(un|non)[- ]?inoculated)([- _]?(control|inoculated))?$/i.test(name);
-}
-
 /** Gives every spelling of a name the form in which it first appeared. */
 export class Spellings {
   private readonly byCell = new Map<Cell | undefined, string>();
@@ -51,7 +47,7 @@ export class Spellings {
   private readonly numbered: boolean;
   readonly merged = new Map<string, string>();
 
-  /** Where names are `numbered`, 1, 01 and 1.0 are also one name. */
+  /** Where names are `numbered`, 1, 01, 1.0 and Rep 1 are also one name. */
   constructor(numbered = false) {
     this.numbered = numbered;
   }
@@ -65,7 +61,8 @@ export class Spellings {
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim()
       .normalize();
-    const key = nameKey(this.numbered ? spelling.replace(/^0*(\d+)([.,]0+)?$/, '$1') : spelling);
+    const plain = spelling.replace(/^0*(\d+)([.,]0+)?$/, '$1');
+    const key = nameKey(this.numbered ? (blockName(plain) ?? plain) : spelling);
     const name = this.byKey.get(key) ?? spelling;
     if (name !== spelling) this.merged.set(spelling, name);
     this.byKey.set(key, name);

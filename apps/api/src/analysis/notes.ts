@@ -1,10 +1,10 @@
-import { counted } from '#grading';
+import { counted, nameKey } from '#grading';
 import type { Note } from '#statistics';
 import type { Db } from '../db/database.ts';
 
 /** The statistics' notes, and those that only the database can raise. */
 export type StudyNote = Omit<Note, 'code'> & {
-  code: Note['code'] | 'no-scale' | 'mixed-roles' | 'days-not-given';
+  code: Note['code'] | 'no-scale' | 'mixed-roles' | 'days-not-given' | 'lookalike-names';
 };
 
 export function scaleNote(unscaled: number, instead: string): StudyNote {
@@ -36,4 +36,25 @@ export async function missingDayNotes(db: Db, experimentIds: number[]): Promise<
       cultivars: repeated.map(({ name }) => name),
     },
   ];
+}
+
+/** "Désirée" and "Desiree" may be two cultivars, so they are pointed out and never merged. */
+export function lookalikeNotes(readings: { cultivar: string }[]): StudyNote[] {
+  const spellings = new Map<string, string[]>();
+  for (const name of new Set(readings.map(({ cultivar }) => cultivar))) {
+    // Punctuation between digits stays: clones 1-12 and 11-2 are different.
+    const bare = nameKey(name)
+      .normalize('NFD')
+      .replace(/\p{M}|(?<!\d)\p{P}|\p{P}(?!\d)/gu, '');
+    spellings.set(bare, [...(spellings.get(bare) ?? []), name]);
+  }
+  return [...spellings.values()]
+    .filter((names) => names.length > 1)
+    .map((cultivars) => ({
+      code: 'lookalike-names',
+      level: 'warning',
+      message: `${cultivars.join(' and ')} are ranked as different cultivars.`,
+      fix: 'If they are one, rename the folder and upload it again with "Move" on.',
+      cultivars,
+    }));
 }

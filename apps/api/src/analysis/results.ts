@@ -1,5 +1,5 @@
-import { counted } from '#grading';
-import { type Analysis, describeMethods } from '#statistics';
+import { counted, gradeOf } from '#grading';
+import { type Analysis, type CultivarResult, describeMethods, type LeafRow } from '#statistics';
 import type { Context } from '../services/context.ts';
 import { LESION_TRAITS, SPREADING_ABOVE_MM } from './readings.ts';
 import { type Question, type Study, studyOf } from './study.ts';
@@ -16,24 +16,25 @@ export interface Results {
   leaves: Map<string, LeafSeverity[]>;
 }
 
-function leavesByCultivar({ rows }: Study, analysis: Analysis): Results['leaves'] {
-  const withheld = new Set(
-    analysis.batches.filter(({ status }) => status === 'withheld').map(({ trial }) => trial),
+/** Of each replicate that was analysed, the leaves of its last day among those analysed. */
+function leavesByCultivar({ rows }: Study, { cultivars, trait }: Analysis): Results['leaves'] {
+  const unitOf = (cultivar: string, { trial, isolate, replicate }: Omit<LeafRow, 'cultivar'>) =>
+    `${cultivar}\0${trial}\0${isolate ?? ''}\0${replicate}`;
+  const units = new Map<string, Study['rows']>(
+    cultivars.flatMap(({ cultivar, replicates }) =>
+      replicates.map((unit) => [unitOf(cultivar, unit), []]),
+    ),
   );
-  const { days } = analysis.trait;
-  const counting = rows.filter((row) => !row.mock && !withheld.has(row.trial ?? ''));
-  // Batches may end on different days.
-  const lastDay = new Map<unknown, number>();
-  for (const { trial, dpi } of counting) {
-    if (dpi != null && days.includes(dpi))
-      lastDay.set(trial, Math.max(dpi, lastDay.get(trial) ?? 0));
+  for (const row of rows) {
+    if (row.dpi == null || trait.days.includes(row.dpi))
+      units.get(unitOf(row.cultivar, row))?.push(row);
   }
-  const leaves: Results['leaves'] = new Map(
-    analysis.cultivars.map(({ cultivar }) => [cultivar, []]),
-  );
-  for (const { id, cultivar, trial, dpi, severity } of counting) {
-    const onDay = days.length ? dpi === lastDay.get(trial) : true;
-    if (onDay && severity != null) leaves.get(cultivar)?.push({ id, severity });
+  const leaves: Results['leaves'] = new Map(cultivars.map(({ cultivar }) => [cultivar, []]));
+  for (const unit of units.values()) {
+    const lastDay = unit.reduce((last, { dpi }) => Math.max(last, dpi ?? -1), -1);
+    for (const { id, cultivar, dpi, severity } of unit) {
+      if ((dpi ?? -1) === lastDay && severity != null) leaves.get(cultivar)?.push({ id, severity });
+    }
   }
   for (const list of leaves.values()) list.sort((a, b) => a.severity - b.severity);
   return leaves;
@@ -60,6 +61,18 @@ async function workOut({ db, analyst }: Context, question: Question): Promise<Re
   const study = await studyOf(db, question);
   const analysis = await analyst.run('analyze', study.rows, study.options);
   return { study, analysis, leaves: leavesByCultivar(study, analysis) };
+}
+
+/** A lesion trait skips leaves with no spreading lesion, but the grades describe all the leaves. */
+export function withItsLeaves(
+  result: CultivarResult,
+  severities: LeafSeverity[],
+  { trait, gradeLimits }: Analysis,
+): CultivarResult & { severities: LeafSeverity[] } {
+  if (!LESION_TRAITS.some((key) => key === trait.key)) return { ...result, severities };
+  const grades = severities.map(({ severity }) => gradeOf(severity, gradeLimits));
+  const gradeCounts = gradeLimits.map((_, grade) => grades.filter((own) => own === grade).length);
+  return { ...result, severities, gradeCounts, diseaseIndex: null };
 }
 
 /** Leaves spread evenly through the range: one is the median, three are the quartiles. */

@@ -1,17 +1,19 @@
-import { areaInMm2, type Protocol, type Trait, UserError } from '#grading';
+import { areaInMm2, nameKey, type Protocol, type Trait, UserError } from '#grading';
 import type { AnalysisOptions, AnalysisScale, Check, CheckRole, LeafRow } from '#statistics';
 import type { Db } from '../db/database.ts';
 import { protocolOf } from '../services/catalogue.ts';
 import { NOT_DELETED } from '../services/experiments.ts';
 import { notFound } from '../services/names.ts';
 import { formatDate } from '../services/replicates.ts';
-import { missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
-import { LESION_TRAITS, lesionValues, readingsOf } from './readings.ts';
+import { lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
+import { LESION_TRAITS, lesionValues, type Reading, readingsOf } from './readings.ts';
 
 export interface Question {
   experimentIds: number[];
   trait?: Trait | null;
   dpi?: number | null;
+  /** Analyses this isolate alone. */
+  isolate?: string | null;
   scale?: AnalysisScale | null;
   pooled?: boolean | null;
   susceptibleCheckValue?: number | null;
@@ -22,6 +24,13 @@ export interface BatchSource {
   date: string | null;
 }
 
+export interface StudyInoculation {
+  id: number;
+  trial: string;
+  isolate: string;
+  mock: boolean;
+}
+
 /** What the database holds on a question, in the form that the statistics take. */
 export interface Study {
   protocol: Protocol;
@@ -29,6 +38,8 @@ export interface Study {
   rows: (LeafRow & { id: number })[];
   options: AnalysisOptions;
   batches: Map<string, BatchSource>;
+  /** Those that have readings, whichever isolate was asked for. */
+  inoculations: StudyInoculation[];
   excluded: number;
   corrected: number;
   notes: StudyNote[];
@@ -112,13 +123,19 @@ function checksOf(
 
 export async function studyOf(db: Db, question: Question): Promise<Study> {
   const { experiments, protocol } = await experimentsOf(db, question.experimentIds);
-  const all = await readingsOf(db, question.experimentIds);
-  const readings = all.filter(({ excluded }) => !excluded);
   const batches = batchesOf(experiments);
   const batchOf = new Map(batches.map((batch) => [batch.id, batch]));
+  const isWanted = ({ inoculationId }: Reading) => {
+    const isolate = batchOf.get(inoculationId)?.isolate;
+    return !question.isolate || isolate?.mock || isolate?.key === nameKey(question.isolate);
+  };
+  const everything = await readingsOf(db, question.experimentIds);
+  const all = everything.filter(isWanted);
+  const readings = all.filter(({ excluded }) => !excluded);
+  const inoculated = new Set(everything.map(({ inoculationId }) => inoculationId));
   const [checks, notes] = checksOf(experiments, question.susceptibleCheckValue);
 
-  notes.push(...(await missingDayNotes(db, question.experimentIds)));
+  notes.push(...(await missingDayNotes(db, question.experimentIds)), ...lookalikeNotes(readings));
 
   let trait = question.trait ?? protocol.trait;
   const unscaled = readings.filter(({ pixelsPerMm }) => !pixelsPerMm).length;
@@ -147,7 +164,9 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
     };
   });
 
-  const usualDay = rows.some(({ dpi }) => dpi === protocol.assay.dpi) ? protocol.assay.dpi : null;
+  const usualDay = rows.some(({ dpi, mock }) => !mock && dpi === protocol.assay.dpi)
+    ? protocol.assay.dpi
+    : null;
   const options: AnalysisOptions = {
     trait,
     checks,
@@ -167,6 +186,14 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
     options,
     notes,
     batches: new Map(batches.map(({ trial, source }) => [trial, source])),
+    inoculations: batches
+      .filter(({ id }) => inoculated.has(id))
+      .map(({ id, trial, isolate }) => ({
+        id,
+        trial,
+        isolate: isolate?.name ?? '',
+        mock: isolate?.mock ?? false,
+      })),
     excluded: all.length - readings.length,
     corrected: readings.filter(({ modelVersion }) => modelVersion === null).length,
   };

@@ -11,7 +11,7 @@ import type {
   Reproduction,
 } from '#statistics';
 import type { StudyNote } from '../analysis/notes.ts';
-import type { BatchSource } from '../analysis/study.ts';
+import type { BatchSource, StudyInoculation } from '../analysis/study.ts';
 import { builder, wordEnum } from './builder.ts';
 
 export const AnalysedTraitType = builder.objectRef<AnalysedTrait>('AnalysedTrait').implement({
@@ -136,6 +136,20 @@ export const BatchType = builder.objectRef<Batch & Partial<BatchSource>>('Batch'
     overrideReason: t.exposeString('overrideReason', { nullable: true }),
   }),
 });
+
+export const InoculationPartType = builder
+  .objectRef<StudyInoculation & { counted: boolean }>('AnalysedInoculation')
+  .implement({
+    fields: (t) => ({
+      id: t.exposeID('id'),
+      batch: t.exposeString('trial'),
+      isolate: t.exposeString('isolate', { description: 'Empty where it was not recorded.' }),
+      mock: t.exposeBoolean('mock'),
+      counted: t.exposeBoolean('counted', {
+        description: 'Whether its leaves are in the ranking.',
+      }),
+    }),
+  });
 
 const NoteLevelType = wordEnum('NoteLevel', ['blocker', 'warning', 'info']);
 

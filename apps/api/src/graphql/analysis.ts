@@ -1,12 +1,13 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
 import { nameKey, TRAITS, UserError } from '#grading';
 import { SCALES } from '#statistics';
-import { methodsOf, type Results, resultsOf } from '../analysis/results.ts';
+import { methodsOf, type Results, resultsOf, withItsLeaves } from '../analysis/results.ts';
 import {
   AnalysedTraitType,
   BatchType,
   CurveType,
   GroupType,
+  InoculationPartType,
   NoteType,
   PairType,
   ReproductionType,
@@ -57,10 +58,9 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
       args: { names: t.arg.stringList({ description: 'Only these.' }) },
       resolve: ({ analysis, leaves }, args) => {
         const results = named(analysis.cultivars, args.names);
-        const withLeaves = results.map((result) => ({
-          ...result,
-          severities: leaves.get(result.cultivar) ?? [],
-        }));
+        const withLeaves = results.map((result) =>
+          withItsLeaves(result, leaves.get(result.cultivar) ?? [], analysis),
+        );
         return resolveArrayConnection({ args, ...PAGE }, withLeaves);
       },
     }),
@@ -69,6 +69,18 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
       type: [BatchType],
       resolve: ({ analysis, study }) =>
         analysis.batches.map((batch) => ({ ...batch, ...study.batches.get(batch.trial) })),
+    }),
+    inoculations: t.field({
+      type: [InoculationPartType],
+      resolve: ({ analysis, study }) => {
+        const units = analysis.cultivars.flatMap(({ replicates }) => replicates);
+        return study.inoculations.map((inoculation) => ({
+          ...inoculation,
+          counted: units.some(
+            ({ trial, isolate }) => trial === inoculation.trial && isolate === inoculation.isolate,
+          ),
+        }));
+      },
     }),
     notes: t.field({
       type: [NoteType],
@@ -114,6 +126,7 @@ const SettingsType = builder.inputType('AnalysisSettings', {
   fields: (t) => ({
     trait: t.field({ type: TraitType, description: "By default the protocol's." }),
     dpi: t.int({ description: "By default the protocol's day, or else the last." }),
+    isolate: t.string({ description: 'Analyses this isolate alone.' }),
     scale: t.field({ type: ScaleType, description: 'By default angular.' }),
     pooled: t.boolean({ description: 'Keeps immune cultivars in the model.' }),
     susceptibleCheckValue: t.float({

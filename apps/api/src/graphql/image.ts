@@ -31,6 +31,7 @@ const ImageType = builder.prismaObject('Image', {
     height: t.exposeInt('height', { nullable: true, description: 'Pixels, upright.' }),
     pixelsPerMm: t.exposeFloat('pixelsPerMm', { nullable: true }),
     scaleSource: t.expose('scaleSource', { type: ScaleSourceType, nullable: true }),
+    replicates: t.relation('replicates', { description: 'Empty where its place was refused.' }),
     leafCount: t.relationCount('observations'),
     originalUrl: t.string({ resolve: ({ id }) => `/files/images/${id}/original` }),
     previewUrl: t.string({

@@ -3,6 +3,7 @@ import { NOT_DELETED } from '../services/experiments.ts';
 import {
   correctSeverity,
   excludeObservation,
+  neighbourOf,
   observationsWhere,
 } from '../services/observations.ts';
 import { builder, rowId } from './builder.ts';
@@ -27,6 +28,18 @@ export const ObservationType = builder.prismaObject('Observation', {
     exclusion: t.exposeString('exclusion', {
       nullable: true,
       description: 'Why it is left out of results.',
+    }),
+    previousId: t.id({
+      nullable: true,
+      description: 'The observation before it in its experiment.',
+      resolve: (observation, _, context) => neighbourOf(context, observation, 'previous'),
+    }),
+    nextId: t.id({
+      nullable: true,
+      description: 'The observation after it in its experiment.',
+      args: { flagged: t.arg.boolean({ description: 'The next that has a flag.' }) },
+      resolve: (observation, { flagged }, context) =>
+        neighbourOf(context, observation, 'next', flagged || null),
     }),
     currentGrade: t.relation('currentGrade', {
       nullable: true,
@@ -57,6 +70,7 @@ const FilterType = builder.inputType('ObservationFilter', {
   description: 'An observation must match every field that is given.',
   fields: (t) => ({
     experimentIds: t.idList(),
+    inoculationIds: t.idList(),
     imageId: t.id(),
     cultivar: t.string(),
     replicate: t.string({ description: 'The name of the block.' }),
@@ -65,6 +79,7 @@ const FilterType = builder.inputType('ObservationFilter', {
     grade: t.int(),
     flagged: t.boolean(),
     excluded: t.boolean(),
+    corrected: t.boolean(),
   }),
 });
 
@@ -76,6 +91,7 @@ function whereOf(
     ...filter,
     imageId,
     experimentIds: filter?.experimentIds?.map(rowId),
+    inoculationIds: filter?.inoculationIds?.map(rowId),
   });
 }
 

@@ -3,9 +3,10 @@ import { type Response, Router } from 'express';
 import { UserError } from '#grading';
 import { rowId } from '../graphql/builder.ts';
 import type { Context } from '../services/context.ts';
-import { addImage, imageById } from '../services/images.ts';
+import { imageById } from '../services/images.ts';
 import { heatMap, leafPicture, photoPreview } from '../services/pictures.ts';
 import { parseDate } from '../services/replicates.ts';
+import { addImage } from '../services/uploads.ts';
 import { checkFileSize } from '../storage/file-store.ts';
 
 function sendPicture(response: Response, type: 'jpeg' | 'png', bytes: Uint8Array): void {
@@ -26,15 +27,16 @@ export function fileRoutes(context: Context): Router {
     };
     checkFileSize(Number(request.headers['content-length'] ?? 0));
     const dpi = text('dpi');
-    const { id, isNew } = await addImage(context, {
+    const { id, outcome } = await addImage(context, {
       experimentId: rowId(request.params.id),
       path: text('path') ?? '',
       isolate: text('isolate'),
       date: parseDate(text('date')),
       dpi: dpi === null ? null : Number(dpi),
+      move: text('move') === 'true',
       bytes: request.iterator({ destroyOnReturn: false }),
     });
-    response.status(isNew ? 201 : 200).json({ id: String(id), isNew });
+    response.status(outcome === 'added' ? 201 : 200).json({ id: String(id), outcome });
   });
 
   router.get('/images/:id/original', async (request, response) => {

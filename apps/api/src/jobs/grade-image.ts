@@ -9,7 +9,6 @@ import { JobQueue } from './queue.ts';
 interface Graded {
   id: number;
   experimentId: number;
-  replicateId: number;
   protocol: Protocol;
 }
 
@@ -41,13 +40,17 @@ function withIds(leaves: MeasuredLeaf[], rows: { id: number }[]): [number, Measu
 }
 
 async function store(transaction: Transaction, image: Graded, photo: MeasuredPhoto): Promise<void> {
-  const { id: imageId, experimentId, replicateId, protocol } = image;
+  const { id: imageId, experimentId, protocol } = image;
   const { leaves, width, height, takenAt, scale, modelSha256 } = photo;
   const select = { id: true };
-  const { dpi } = await transaction.image.update({
+  // Read under the row's lock, since the photo may have been moved while it was graded.
+  const { dpi, replicates } = await transaction.image.update({
+    include: { replicates: true },
     where: { id: imageId },
     data: { state: 'GRADED', message: photo.warnings.join(' ') || null, width, height, takenAt },
   });
+  const replicateId = replicates[0]?.id;
+  if (!replicateId) throw new Error('The photo belongs to no replicate');
   if (scale) {
     const data = { pixelsPerMm: scale.pixelsPerMm, scaleSource: scale.source };
     await transaction.image.updateMany({ where: { id: imageId, scaleSource: null }, data });
@@ -98,12 +101,10 @@ export function gradingQueue(db: Db, files: FileStore, pool: InferencePool): Job
     // One more than the pool, so that it has a photo in hand while a result is being stored.
     concurrency: pool.size + 1,
     async work({ imageId: id }) {
-      const { sha256, experiment, replicates } = await db.image.findUniqueOrThrow({
+      const { sha256, experiment } = await db.image.findUniqueOrThrow({
         where: { id },
-        include: { experiment: { include: { protocol: true } }, replicates: true },
+        include: { experiment: { include: { protocol: true } } },
       });
-      const [replicate] = replicates;
-      if (!replicate) throw new Error('The photo belongs to no replicate');
       const protocol = protocolOf(experiment.protocol);
       const model = { path: files.pathOf(experiment.modelSha256), device: 'cpu' } as const;
       try {
@@ -112,7 +113,7 @@ export function gradingQueue(db: Db, files: FileStore, pool: InferencePool): Job
           model,
           protocol,
         });
-        const image = { id, experimentId: experiment.id, replicateId: replicate.id, protocol };
+        const image = { id, experimentId: experiment.id, protocol };
         return (transaction) => store(transaction, image, measured);
       } catch (error) {
         if (error instanceof UserError && error.code === 'BAD_PHOTO') {

@@ -4,7 +4,7 @@ import type { Experiment } from '../generated/prisma/client.ts';
 import type { Context } from './context.ts';
 import { EXAMPLE_CULTIVARS, exampleTrays } from './example-plan.ts';
 import { createExperiment, NOT_DELETED, updateEntry } from './experiments.ts';
-import { addImage } from './images.ts';
+import { addImage } from './uploads.ts';
 
 const NAME = 'Example trial (generated)';
 

@@ -1,54 +1,74 @@
-import { UserError } from '#grading';
+import { blockName, isNamedAsBlock, nameKey, namesMock, UserError } from '#grading';
 import { cleanText } from './names.ts';
 
 export interface Placement {
   cultivar: string;
   block: string;
-  /** From a folder such as `day 5` or `5dpi`, at any level. */
+  /** From a folder such as `day 5`, `5dpi` or `72hpi`, at any level. */
   dpi: number | null;
 }
 
-const DAY = /^(?:(?:day|dpi)[\s_-]*(\d{1,3})|(\d{1,3})[\s_-]*(?:dpi|dai|days?))$/i;
-const NAMED_REPLICATE =
-  /^(?:rep(?:licate|lication|etition|eat)?|block)[\s_.#-]*(\d{1,3}|[ivx]{1,4}|[a-z])$/i;
-const SHORT_REPLICATE = /^r?[\s_.#-]*(\d{1,3}|[ivx]{1,4}|[a-z])$/i;
-const CONTAINER = /^(?:tray|dish|plate|box|pot|plant|b)[\s_.#-]*\w{1,3}$/i;
+const DAYS = /^(?:(?:day|dpi)[\s_-]*(\d{1,3})|(\d{1,3})[\s_-]*(?:d|dpi|dai|days?))$/i;
+const HOURS = /^(\d{1,4})[\s_-]*(?:h|hpi|hai|hours?)$/i;
+const DATE = /^(\d{4}[-_.]\d\d?[-_.]\d\d?|\d\d?[-_.]\d\d?[-_.]\d{4})$/;
 const LAYOUT = 'Photos go in CULTIVAR/REPLICATE/ folders, such as Cara/1/tray.jpg.';
 
-/** "Rep 1", "r01" and "1" are one block, so that it is shared by cultivars however it was typed. */
-function blockName(folder: string): string {
-  const short = (NAMED_REPLICATE.exec(folder) ?? SHORT_REPLICATE.exec(folder))?.[1];
-  return short ? short.replace(/^0+(?=\d)/, '').toUpperCase() : folder.toLowerCase();
+function dayIn(folder: string): number | null {
+  const [days, hours] = [DAYS.exec(folder), HOURS.exec(folder)];
+  return days ? Number(days[1] ?? days[2]) : hours && Number(hours[1]) / 24;
 }
 
-/**
- * Reads `.../CULTIVAR/REPLICATE/photo`. A path that could as well be `TRIAL/CULTIVAR/photo` or
- * `REPLICATE/CULTIVAR/photo` is refused: a guess would rank the wrong things.
- */
-export function placementOf(path: string): Placement {
-  const all = path
+function foldersOf(path: string): string[] {
+  return path
     .split(/[/\\]/)
     .slice(0, -1)
     .map((folder) => folder.trim())
     .filter(Boolean);
-  const day = all.map((folder) => DAY.exec(folder)).findLast(Boolean);
-  const folders = all.filter((folder) => !DAY.test(folder));
-  const [cultivar, replicate] = folders.slice(-2);
+}
+
+const isNotDay = (folder: string) => dayIn(folder) === null;
+
+/**
+ * Reads `.../CULTIVAR/REPLICATE/photo`. A path that looks more like `TRIAL/CULTIVAR/photo` or
+ * `REPLICATE/CULTIVAR/photo` is refused: a guess would rank the wrong things.
+ */
+export function placementOf(path: string): Placement {
+  const folders = foldersOf(path);
+  const [cultivar, replicate] = folders.filter(isNotDay).slice(-2);
   if (!cultivar || !replicate)
     throw new UserError(`Its cultivar and replicate are not known. ${LAYOUT}`);
-  if (NAMED_REPLICATE.test(cultivar)) {
+  if (isNamedAsBlock(cultivar) || DATE.test(cultivar)) {
+    const what = DATE.test(cultivar) ? 'date' : 'replicate';
     throw new UserError(
-      `"${cultivar}" looks like a replicate, but stands where the cultivar should. ${LAYOUT}`,
+      `"${cultivar}" looks like a ${what}, but stands where the cultivar should. ${LAYOUT}`,
     );
   }
-  if (![NAMED_REPLICATE, SHORT_REPLICATE, CONTAINER].some((form) => form.test(replicate))) {
+  const block = blockName(replicate);
+  if (!block)
     throw new UserError(
       `"${replicate}" does not look like a replicate (1, Rep 2, Block C, Tray 4). ${LAYOUT}`,
     );
+  const dpi = folders.map(dayIn).findLast((day) => day !== null) ?? null;
+  return { cultivar: cleanText(cultivar, 'cultivar name'), block, dpi };
+}
+
+/** A mock that is taken for a cultivar or mixed into one would pass for resistance. */
+export function checkMockFolder(path: string, isolate: string | null): void {
+  const folder = foldersOf(path).find(namesMock);
+  if (folder && !namesMock(isolate ?? '')) {
+    throw new UserError(
+      `"${folder}" looks like a water control. Upload that folder by itself, with "mock" as the isolate.`,
+    );
   }
-  return {
-    cultivar: cleanText(cultivar, 'cultivar name'),
-    block: blockName(replicate),
-    dpi: day ? Number(day[1] ?? day[2]) : null,
-  };
+}
+
+/**
+ * Whether two paths differ above their cultivar, as `EU13/Cara/1` and `EU36/Cara/1` do. Such folders
+ * usually tell isolates or days apart, so their photos must not be taken for one replicate.
+ */
+export function differAboveCultivar(first: string, second: string): boolean {
+  const above = (path: string) =>
+    foldersOf(path).filter(isNotDay).slice(0, -2).map(nameKey).reverse();
+  const others = above(second);
+  return above(first).some((folder, level) => folder !== (others[level] ?? folder));
 }

@@ -8,6 +8,7 @@ import { cleanText, notFound } from './names.ts';
 
 export interface ObservationFilter {
   experimentIds?: number[] | null;
+  inoculationIds?: number[] | null;
   imageId?: number | null;
   cultivar?: string | null;
   replicate?: string | null;
@@ -16,15 +17,27 @@ export interface ObservationFilter {
   grade?: number | null;
   flagged?: boolean | null;
   excluded?: boolean | null;
+  corrected?: boolean | null;
 }
 
 export function observationsWhere(filter: ObservationFilter): Prisma.ObservationWhereInput {
-  const { experimentIds, imageId, cultivar, replicate, isolate, dpi, grade, flagged, excluded } =
-    filter;
+  const {
+    experimentIds,
+    inoculationIds,
+    imageId,
+    cultivar,
+    replicate,
+    isolate,
+    dpi,
+    grade,
+    flagged,
+    excluded,
+  } = filter;
   const conditions: (Prisma.ObservationWhereInput | false)[] = [
     { experiment: NOT_DELETED },
     imageId == null ? { OR: [{ imageId: null }, { image: IN_USE }] } : { imageId },
     experimentIds != null && { experimentId: { in: experimentIds } },
+    inoculationIds != null && { leaf: { replicate: { inoculationId: { in: inoculationIds } } } },
     cultivar != null && { leaf: { replicate: { cultivar: { key: nameKey(cultivar) } } } },
     replicate != null && { leaf: { replicate: { block: replicate } } },
     isolate != null && {
@@ -33,6 +46,7 @@ export function observationsWhere(filter: ObservationFilter): Prisma.Observation
     dpi != null && { dpi },
     grade != null && { currentGrade: { grade } },
     flagged != null && { currentGrade: { flags: { isEmpty: !flagged } } },
+    filter.corrected != null && { currentGrade: { source: filter.corrected ? 'PERSON' : 'MODEL' } },
     excluded != null && { exclusion: excluded ? { not: null } : null },
   ];
   return { AND: conditions.filter((condition) => condition !== false) };
@@ -41,6 +55,22 @@ export function observationsWhere(filter: ObservationFilter): Prisma.Observation
 export async function hasObservations({ db }: Context, experimentId: number): Promise<boolean> {
   const where = observationsWhere({ experimentIds: [experimentId] });
   return (await db.observation.findFirst({ where, select: { id: true } })) !== null;
+}
+
+export async function neighbourOf(
+  { db }: Context,
+  { id, experimentId }: Observation,
+  side: 'previous' | 'next',
+  flagged: boolean | null = null,
+): Promise<number | undefined> {
+  const neighbour = await db.observation.findFirst({
+    where: {
+      ...observationsWhere({ experimentIds: [experimentId], flagged }),
+      id: side === 'next' ? { gt: id } : { lt: id },
+    },
+    orderBy: { id: side === 'next' ? 'asc' : 'desc' },
+  });
+  return neighbour?.id;
 }
 
 async function withProtocol({ db }: Context, id: number) {

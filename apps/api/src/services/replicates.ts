@@ -1,4 +1,4 @@
-import { nameKey, UserError } from '#grading';
+import { nameKey, namesMock, UserError } from '#grading';
 import type { Transaction } from '../db/database.ts';
 import type { Placement } from './folder-path.ts';
 import { cleanText } from './names.ts';
@@ -7,8 +7,6 @@ export interface Batch {
   isolate: string | null;
   date: Date | null;
 }
-
-const MOCK_NAME = /^(mock|water|h2o|uninoculated|non-?inoculated|(mock|water)-?control)$/;
 
 export function parseDate(text: string | null | undefined): Date | null {
   if (!text) return null;
@@ -27,7 +25,7 @@ async function isolateId(db: Transaction, typed: string): Promise<number> {
   const name = cleanText(typed, 'isolate name');
   const key = nameKey(name);
   await db.isolate.createMany({
-    data: [{ name, key, mock: MOCK_NAME.test(key) }],
+    data: [{ name, key, mock: namesMock(name) }],
     skipDuplicates: true,
   });
   return (await db.isolate.findUniqueOrThrow({ where: { key } })).id;
@@ -51,11 +49,34 @@ export async function replicateFor(
     (await db.inoculation.findFirst({ where: batch })) ??
     (await db.inoculation.create({ data: batch }));
   const unit = { inoculationId: inoculation.id, cultivarId: await cultivarId(db, cultivar), block };
-  const known = await db.replicate.findFirst({ where: unit });
-  if (known) return known.id;
   await db.entry.createMany({
     data: [{ experimentId, cultivarId: unit.cultivarId }],
     skipDuplicates: true,
   });
-  return (await db.replicate.create({ data: unit })).id;
+  return (
+    (await db.replicate.findFirst({ where: unit })) ?? (await db.replicate.create({ data: unit }))
+  ).id;
+}
+
+/** An experiment lists the cultivars that it has photos of, and those that someone has marked. */
+export async function tidyEntries(db: Transaction, experimentId: number): Promise<void> {
+  const used = await db.replicate.findMany({
+    where: {
+      inoculation: { experimentId },
+      OR: [
+        { images: { some: { withdrawnAt: null } } },
+        { leaves: { some: { observations: { some: { imageId: null } } } } },
+      ],
+    },
+    select: { cultivarId: true },
+    distinct: 'cultivarId',
+  });
+  const ids = used.map(({ cultivarId }) => cultivarId);
+  await db.entry.createMany({
+    data: ids.map((cultivarId) => ({ experimentId, cultivarId })),
+    skipDuplicates: true,
+  });
+  await db.entry.deleteMany({
+    where: { experimentId, cultivarId: { notIn: ids }, role: null, decision: null, note: null },
+  });
 }

@@ -14,7 +14,7 @@ export function startProgress(total: number): Progress {
   if (!process.stderr.isTTY) {
     return { advance() {}, say: (line) => console.error(printable(line)), stop() {} };
   }
-  const format = '{bar} {value}/{total} photos, {eta_formatted} left';
+  const format = '{bar} {value}/{total} photos, {duration_formatted} so far';
   const bars = new MultiBar(
     { format, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,

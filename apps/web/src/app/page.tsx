@@ -15,18 +15,30 @@ const ExperimentsQuery = graphql(`
   query Experiments { experiments(first: 5000) { nodes { id name generated createdAt protocol { title } } } }
 `);
 const SummaryQuery = graphql(`
-  query Summary($id: ID!) { experiment(id: $id) { hasLeaves progress { queued graded failed } analysis { headline } } }
+  query Summary($id: ID!) { experiment(id: $id) { hasLeaves progress { queued graded failed } analysis { headline batches { status } notes { level } } } }
 `);
 const Delete = graphql(`mutation Delete($id: ID!) { deleteExperiment(id: $id) { id name } }`);
 const Restore = graphql(`mutation Restore($id: ID!) { restoreExperiment(id: $id) { id } }`);
 
 type Listed = ResultOf<typeof ExperimentsQuery>['experiments']['nodes'][number];
 
+const BATCH_CAUTIONS: Record<string, string> = {
+  WITHHELD: 'A batch is withheld',
+  OVERRIDDEN: 'Controls overridden',
+  UNVALIDATED: 'Unvalidated',
+};
+
 function Summary({ experiment }: { experiment: Listed }): ReactNode {
   const summary = useData(SummaryQuery, { id: experiment.id }, (data) =>
     data?.experiment?.progress.queued ? 2000 : false,
   ).data?.experiment;
   const { queued = 0, graded = 0, failed = 0 } = summary?.progress ?? {};
+  const { batches = [], notes = [] } = summary?.hasLeaves ? summary.analysis : {};
+  const warnings = notes.filter(({ level }) => level !== 'INFO').length;
+  const cautions = [
+    ...new Set(batches.flatMap(({ status }) => BATCH_CAUTIONS[status] ?? [])),
+    ...(warnings ? [counted(warnings, 'warning')] : []),
+  ];
   const facts = [
     experiment.protocol.title,
     day(experiment.createdAt),
@@ -39,7 +51,14 @@ function Summary({ experiment }: { experiment: Listed }): ReactNode {
       <p>
         {summary ? (summary.hasLeaves ? summary.analysis.headline : 'No leaves graded yet.') : '…'}
       </p>
-      <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
+      <p className="muted row">
+        {facts.filter(Boolean).join(' · ')}
+        {cautions.map((caution) => (
+          <span key={caution} className="badge warning">
+            {caution}
+          </span>
+        ))}
+      </p>
     </>
   );
 }

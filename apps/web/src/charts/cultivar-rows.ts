@@ -27,6 +27,12 @@ export function chartRows({ analysis, rows, leaves }: ChartProps): (Row & ChartR
   }));
 }
 
+/** A verdict where there is no room for its words. */
+export const ARROWS: Partial<Record<Result['verdict'], string>> = {
+  MORE_RESISTANT: '▼',
+  LESS_RESISTANT: '▲',
+};
+
 export function verdictColour(verdict: Result['verdict']): string {
   if (verdict === 'MORE_RESISTANT' || verdict === 'IMMUNE') return 'var(--better)';
   return verdict === 'LESS_RESISTANT'

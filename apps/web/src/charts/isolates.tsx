@@ -4,11 +4,9 @@ import { shownValue, traitTitle, verdictText } from '../results/analysis.ts';
 import { amount } from '../ui/format.ts';
 import { inkOn, severityColour } from '../ui/severity.tsx';
 import { ChartLink, shortened } from './axes.tsx';
-import { type ChartProps, chartRows } from './cultivar-rows.ts';
+import { ARROWS, type ChartProps, chartRows } from './cultivar-rows.ts';
 import { Figure } from './figure.tsx';
 import { RowChart } from './row-chart.tsx';
-
-const ARROWS: Record<string, string> = { MORE_RESISTANT: ' ▼', LESS_RESISTANT: ' ▲' };
 
 export function IsolateChart(props: ChartProps): ReactNode {
   const { analysis, leaves } = props;
@@ -78,8 +76,7 @@ export function IsolateChart(props: ChartProps): ReactNode {
                   strokeWidth={2}
                 />
                 <text x={x(column + 0.5)} y={y + 4} textAnchor="middle" fill={inkOn(colour)}>
-                  {amount(value)}
-                  {ARROWS[cell.verdict]}
+                  {amount(value)} {ARROWS[cell.verdict]}
                 </text>
               </ChartLink>
             );

@@ -62,7 +62,7 @@ export function ProgressChart({ analysis, rows, leaves }: ChartProps): ReactNode
         : `${traitName(analysis)} (${unit})`;
   const withArea = curves.some(({ raudpc }) => raudpc !== null);
   const endings = curves.map(({ cultivar, raudpc, points, colour }) => ({
-    text: shortened(cultivar, 14) + (raudpc === null ? '' : `, ${amount(raudpc, '', 2)}`),
+    text: shortened(cultivar, 14) + (raudpc === null ? '' : `, ${amount(100 * raudpc, '%')}`),
     value: points.at(-1)?.mean ?? 0,
     href: leaves({ cultivar, dpi: null }),
     colour,
@@ -70,10 +70,10 @@ export function ProgressChart({ analysis, rows, leaves }: ChartProps): ReactNode
   return (
     <Figure
       title="Disease progress"
-      caption={`Means of replicate means; checks are dashed.${withArea ? ' After each name is its rAUDPC, from 0 to 1.' : ''}`}
+      caption={`Means of the replicates that were read from the first day to the last; checks are dashed.${withArea ? ' After each name is its rAUDPC.' : ''}`}
       table={() =>
         curves.flatMap(({ cultivar, raudpc, points }) =>
-          points.map((point) => ({ cultivar, ...point, raudpc })),
+          points.map((point) => ({ cultivar, ...point, raudpc_percent: raudpc && 100 * raudpc })),
         )
       }
     >

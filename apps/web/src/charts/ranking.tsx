@@ -10,7 +10,7 @@ import {
 import type { TableRow } from '../ui/download.ts';
 import { amount } from '../ui/format.ts';
 import { ChartLink, ticksFor } from './axes.tsx';
-import { type ChartProps, chartRows, verdictColour } from './cultivar-rows.ts';
+import { ARROWS, type ChartProps, chartRows, verdictColour } from './cultivar-rows.ts';
 import { Figure } from './figure.tsx';
 import { RowChart } from './row-chart.tsx';
 
@@ -87,7 +87,7 @@ export function RankingChart(props: ChartProps): ReactNode {
   ]);
   const tested = rows.some(({ adjusted }) => adjusted);
   const marks = tested
-    ? 'Filled points are means adjusted for blocks, with 95% intervals.'
+    ? `Filled points are means adjusted for blocks, with 95% intervals${rows.every(({ adjusted }) => adjusted) ? '' : '; those with no interval are plain means, and do not compare'}.`
     : 'Filled points are means of replicate means.';
   return (
     <Figure
@@ -100,7 +100,7 @@ export function RankingChart(props: ChartProps): ReactNode {
         ticks={ticks}
         label={traitTitle(analysis)}
         top={check ? 22 : 6}
-        right={[check ? 184 : 76, 62]}
+        right={[check ? 184 : 76, 66]}
         extras={({ x, top, bottom }) =>
           check && (
             <>
@@ -123,7 +123,7 @@ export function RankingChart(props: ChartProps): ReactNode {
             {row.replicates.map(({ batch, isolate, replicate, mean, leaves: count }) => (
               <ChartLink
                 key={`${batch}/${isolate}/${replicate}`}
-                href={leaves({ cultivar: row.cultivar, replicate, isolate })}
+                href={leaves({ cultivar: row.cultivar, replicate, batch, isolate })}
                 title={`${row.cultivar}, replicate ${replicate}${isolate && `, ${isolate}`}: ${amount(mean, unit)} over ${counted(count, 'leaf', 'leaves')}`}
               >
                 <circle cx={x(mean)} cy={y + 8} r={3} fill="transparent" stroke="var(--muted)" />
@@ -131,12 +131,12 @@ export function RankingChart(props: ChartProps): ReactNode {
             ))}
             <Interval result={row} x={x} y={y - 1} />
             <ChartLink href={row.href} title={`${row.cultivar}: ${amount(shownValue(row), unit)}`}>
-              <text x={right + 60} y={y + 4} textAnchor="end" fill="var(--ink)" fontWeight={600}>
-                {amount(shownValue(row), unit === '%' ? unit : '')}
+              <text x={right + 64} y={y + 4} textAnchor="end" fill="var(--ink)" fontWeight={600}>
+                {narrow && ARROWS[row.verdict]} {amount(shownValue(row), unit === '%' ? unit : '')}
               </text>
             </ChartLink>
             {check && !narrow && (
-              <text x={right + 76} y={y + 4} fill={verdictColour(row.verdict)}>
+              <text x={right + 78} y={y + 4} fill={verdictColour(row.verdict)}>
                 {verdictText(row.verdict)}
               </text>
             )}

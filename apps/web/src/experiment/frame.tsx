@@ -15,6 +15,7 @@ const ExperimentQuery = graphql(`
       protocol { title gradeLimits }
       progress { queued graded failed }
       entries { totalCount }
+      inoculations { nodes { id date isolate { name } } }
     }
   }
 `);
@@ -69,7 +70,7 @@ export function ExperimentFrame({
               </div>
               <p className="muted">
                 {experiment.protocol.title} · {counted(experiment.entries.totalCount, 'cultivar')} ·{' '}
-                {counted(experiment.progress.graded, 'photo')}
+                {counted(experiment.progress.graded, 'photo')} graded
               </p>
               <Tabs
                 label="Experiment"

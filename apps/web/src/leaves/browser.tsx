@@ -26,12 +26,12 @@ const ORDERS = [
   ['MOST_SEVERE', 'Most severe first'],
   ['LEAST_SEVERE', 'Least severe first'],
 ] as const;
-const NAMED_FILTERS = ['replicate', 'isolate'] as const;
 
 interface LeafBrowserProps {
   experimentIds: string[];
   cultivars: string[];
   days: number[];
+  inoculations: (readonly [id: string, name: string])[];
   limits: readonly number[];
 }
 
@@ -40,14 +40,16 @@ export function LeafBrowser({
   experimentIds,
   cultivars,
   days,
+  inoculations,
   limits,
 }: LeafBrowserProps): ReactNode {
   const url = useUrl();
+  const chosen = url.all('inoculation');
   const filter = {
     experimentIds,
     cultivar: url.text('cultivar'),
     replicate: url.text('replicate'),
-    isolate: url.text('isolate'),
+    inoculationIds: chosen.length ? chosen : null,
     dpi: url.number('dpi'),
     grade: url.number('grade'),
     flagged: url.text('flagged') ? true : null,
@@ -70,6 +72,18 @@ export function LeafBrowser({
           onChange={(cultivar) => set({ cultivar })}
           options={[['', 'All'], ...cultivars.map((name) => [name, name] as const)]}
         />
+        {inoculations.length > 1 && (
+          <Choice
+            label="Inoculation"
+            value={chosen.join()}
+            onChange={(ids) => set({ inoculation: ids.split(',') })}
+            options={[
+              ['', 'All'],
+              ...(chosen.length > 1 ? [[chosen.join(), 'Those in the ranking'] as const] : []),
+              ...inoculations,
+            ]}
+          />
+        )}
         {days.length > 0 && (
           <Choice
             label="Day"
@@ -101,11 +115,11 @@ export function LeafBrowser({
           onChange={(flagged) => set({ flagged })}
         />
         <LayerToggles />
-        {NAMED_FILTERS.filter((name) => filter[name]).map((name) => (
-          <button key={name} type="button" onClick={() => set({ [name]: null })}>
-            Only {name} {filter[name]} ✕
+        {filter.replicate && (
+          <button type="button" onClick={() => set({ replicate: null })}>
+            Only replicate {filter.replicate} ✕
           </button>
-        ))}
+        )}
       </div>
       <Loaded query={query}>
         {({ observations: { nodes, totalCount, pageInfo } }) =>

@@ -6,7 +6,7 @@ export const LeafFields = graphql(`
     dpi
     position
     exclusion
-    replicate { block cultivar { name } }
+    replicate { block cultivar { name } inoculation { date isolate { name } } }
     currentGrade { severityPercent grade source }
     modelGrade {
       flags { name meaning }

@@ -6,8 +6,18 @@ import { href } from '../ui/url.ts';
 import type { Leaf } from './fields.ts';
 import { LeafPicture, useLayers } from './layers.tsx';
 
-export function placeOf({ replicate, dpi }: Leaf): string {
-  return `Rep ${replicate.block}${dpi === null ? '' : ` · day ${dpi}`}`;
+export function placeOf({ replicate, dpi }: Pick<Leaf, 'replicate' | 'dpi'>): string {
+  return [
+    `Rep ${replicate.block}`,
+    dpi !== null && `day ${dpi}`,
+    inoculationName(replicate.inoculation),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function inoculationName({ isolate, date }: Leaf['replicate']['inoculation']): string {
+  return [isolate?.name, date].filter(Boolean).join(' · ');
 }
 
 function LeafCard({

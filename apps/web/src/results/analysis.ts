@@ -8,6 +8,7 @@ const AnalysisQuery = graphql(`
     analysis(experimentIds: $ids, settings: $settings) {
       headline check scale days gradeLimits validated methods
       trait { key label unit days }
+      inoculations { id batch isolate mock counted }
       notes { code level message fix }
       batches { name experimentId date status overrideReason controls { kind cultivar isolate severity limit passed } }
       groups {
@@ -56,6 +57,7 @@ export function useSettings(): Settings {
     trait: url.text('trait') as Settings['trait'],
     scale: url.text('scale') as Settings['scale'],
     dpi: url.number('day'),
+    isolate: url.text('isolate'),
     pooled: Boolean(url.text('pooled')),
     susceptibleCheckValue: url.number('checkValue'),
   };
@@ -66,10 +68,11 @@ export function settingsParams({
   trait,
   scale,
   dpi,
+  isolate,
   pooled,
   susceptibleCheckValue,
 }: Settings): Params {
-  return { trait, scale, day: dpi, pooled, checkValue: susceptibleCheckValue };
+  return { trait, scale, day: dpi, isolate, pooled, checkValue: susceptibleCheckValue };
 }
 
 export function useAnalysis(ids: string[]): UseQueryResult<ResultOf<typeof AnalysisQuery>> {
@@ -101,13 +104,26 @@ export function verdictText(verdict: Result['verdict']): string {
   return verdict === 'UNTESTED' ? 'Not tested' : verdict === 'CHECK' ? 'The check' : words(verdict);
 }
 
-export type LeavesLink = (filter: Params) => string;
+export type LeavesLink = (filter: Params & { batch?: string; isolate?: string }) => string;
 
-/** Links to the leaves behind a number. */
-export function leavesLink(ids: string[], { trait }: Analysis): LeavesLink {
+/** Links to the leaves behind a number, which are not those of mocks and withheld batches. */
+export function leavesLink(ids: string[], { trait, inoculations }: Analysis): LeavesLink {
   const dpi = trait.days.length === 1 ? trait.days[0] : null;
-  return (filter) =>
-    href(ids.length > 1 ? '/across/leaves/' : '/experiment/leaves/', { id: ids, dpi, ...filter });
+  return ({ batch, isolate, ...filter }) => {
+    const behind = inoculations.filter(
+      (own) =>
+        own.counted &&
+        own.batch === (batch ?? own.batch) &&
+        own.isolate === (isolate ?? own.isolate),
+    );
+    const inoculation = behind.length < inoculations.length ? behind.map(({ id }) => id) : null;
+    return href(ids.length > 1 ? '/across/leaves/' : '/experiment/leaves/', {
+      id: ids,
+      dpi,
+      inoculation,
+      ...filter,
+    });
+  };
 }
 
 export function traitName({ trait: { key, label } }: Analysis): string {

@@ -87,10 +87,11 @@ function Findings({ ids, analysis }: { ids: string[]; analysis: Analysis }): Rea
           <TraitControls analysis={analysis} />
         </div>
       </div>
-      <Notes notes={notes('BLOCKER', 'WARNING')} id={ids.length === 1 ? ids[0] : undefined} />
+      <Notes notes={notes('BLOCKER')} />
       {analysis.batches.map((batch) => (
         <BatchOverride key={batch.name} batch={batch} />
       ))}
+      <Notes notes={notes('WARNING')} id={ids.length === 1 ? ids[0] : undefined} />
       {many && (
         <>
           <OverviewChart

@@ -17,6 +17,8 @@ export function TraitControls({ analysis }: { analysis?: Analysis }): ReactNode 
   const [url, settings] = [useUrl(), useSettings()];
   const trait = settings.trait ?? analysis?.trait.key.toUpperCase().replace('-', '_') ?? 'SEVERITY';
   const days = analysis?.days ?? [];
+  const inoculated = analysis?.inoculations.filter(({ mock }) => !mock) ?? [];
+  const names = new Set(inoculated.map(({ isolate }) => isolate));
   const traits = TRAITS.filter(
     ([key]) => days.length > 1 || key === trait || !OVER_DAYS.includes(key),
   );
@@ -28,6 +30,17 @@ export function TraitControls({ analysis }: { analysis?: Analysis }): ReactNode 
         options={traits}
         onChange={(key) => url.set({ trait: key })}
       />
+      {names.size > 1 && (
+        <Choice
+          label="Isolate"
+          value={settings.isolate}
+          options={[
+            ['', 'All'],
+            ...[...names].filter(Boolean).map((name) => [name, name] as const),
+          ]}
+          onChange={(isolate) => url.set({ isolate })}
+        />
+      )}
       {days.length > 1 && !OVER_DAYS.includes(trait) && (
         <Choice
           label="Day"

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { groupName, verdictColour } from '../charts/cultivar-rows.ts';
+import { verdictColour } from '../charts/cultivar-rows.ts';
 import { amount, pValue } from '../ui/format.ts';
 import { href } from '../ui/url.ts';
 import {
@@ -25,7 +25,7 @@ export function ResultsTable({ analysis, rows, leaves, ticks }: ResultsTableProp
       '95% interval',
       ({ adjusted }) => adjusted && `${amount(adjusted.lower)}–${amount(adjusted.upper)}`,
     ],
-    ['Observed', ({ observed, adjusted }) => adjusted && amount(observed, unit)],
+    ['Observed', ({ observed }) => amount(observed, unit)],
     ['Dunnett p', ({ versusCheck }) => versusCheck && pValue(versusCheck.p)],
     ['Tukey letters', ({ letters }) => letters],
     ['BLUP', ({ blup }) => (blup === null ? null : amount(blup, unit))],
@@ -38,7 +38,7 @@ export function ResultsTable({ analysis, rows, leaves, ticks }: ResultsTableProp
   ];
   const filled = columns.filter(([, text]) => rows.some((row) => text(row) != null));
   const rank = (row: Result) =>
-    row.group === null
+    row.group === null || (!row.adjusted && analysis.groups[row.group]?.formula)
       ? '–'
       : analysis.groups.length > 1
         ? `${row.rank} in group ${row.group + 1}`
@@ -73,9 +73,7 @@ export function ResultsTable({ analysis, rows, leaves, ticks }: ResultsTableProp
                   />
                 </td>
               )}
-              <td title={row.group === null ? groupName(null, analysis) : undefined}>
-                {rank(row)}
-              </td>
+              <td>{rank(row)}</td>
               <th scope="row">
                 <Link prefetch={false} href={href('/cultivar/', { name: row.cultivar })}>
                   {row.cultivar}

@@ -12,5 +12,10 @@ export function download(name: string, content: BlobPart): void {
 
 /** With a byte order mark, without which Excel garbles accents. */
 export function downloadCsv(name: string, rows: TableRow[]): void {
-  download(`${name}.csv`, `\uFEFF${Papa.unparse(rows, { escapeFormulae: true })}\r\n`);
+  const plain = (value: TableRow[string]) =>
+    typeof value === 'number' ? Number(value.toPrecision(6)) : value;
+  const tidy = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([column, value]) => [column, plain(value)])),
+  );
+  download(`${name}.csv`, `\uFEFF${Papa.unparse(tidy, { escapeFormulae: true })}\r\n`);
 }

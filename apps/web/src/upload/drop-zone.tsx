@@ -44,6 +44,10 @@ export function DropZone({ experimentId }: { experimentId: string }): ReactNode 
           <span>Days after inoculation (optional)</span>
           <input name="dpi" type="number" min={0} max={365} />
         </label>
+        <label className="toggle">
+          <input name="move" type="checkbox" value="true" /> Move photos that are here already, to
+          correct their place
+        </label>
       </div>
       <section
         aria-label="Drop a folder of photos"

@@ -31,9 +31,17 @@ export function UploadProgress({
 }
 
 /** A line for each file that was refused, that failed, or that has a warning. */
-export function FileProblems({ experimentId }: { experimentId: string }): ReactNode {
-  const { refused, repeats, passedOver } = useUpload(experimentId);
+export function FileProblems({
+  experimentId,
+  open,
+}: {
+  experimentId: string;
+  open?: boolean;
+}): ReactNode {
+  const { repeats, moved, passedOver, ...upload } = useUpload(experimentId);
   const stored = useData(ProblemsQuery, { id: experimentId }).data?.experiment?.images.nodes ?? [];
+  // The server keeps most refusals; the rest never reached it.
+  const refused = upload.refused.filter(({ path }) => !stored.some((image) => image.path === path));
   const count = refused.length + stored.length;
   return (
     <>
@@ -42,6 +50,7 @@ export function FileProblems({ experimentId }: { experimentId: string }): ReactN
           {counted(repeats, 'photo was', 'photos were')} here already, and not added again.
         </p>
       )}
+      {moved > 0 && <p className="notice">Moved {counted(moved, 'photo')}.</p>}
       {passedOver.length > 0 && (
         <p className="notice">
           Passed over {counted(passedOver.length, 'file')} not named as a photo, such as{' '}
@@ -49,9 +58,9 @@ export function FileProblems({ experimentId }: { experimentId: string }): ReactN
         </p>
       )}
       {count > 0 && (
-        <details className="card no-print" open={count <= 10}>
+        <details className="card no-print" open={open || upload.total > 0}>
           <summary>{counted(count, 'file needs', 'files need')} a look</summary>
-          <ul className="list" aria-label="Files with problems">
+          <ul className="list problems" aria-label="Files with problems">
             {refused.map(({ path, message }) => (
               <li key={path} className="notice blocker">
                 <strong>{path}</strong>: {message}

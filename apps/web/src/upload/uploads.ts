@@ -8,6 +8,7 @@ export interface Upload {
   finished: number;
   /** Photos that the experiment had already. */
   repeats: number;
+  moved: number;
   /** Files that are not named as pictures. */
   passedOver: string[];
   refused: { path: string; message: string }[];
@@ -18,7 +19,7 @@ export interface Dropped {
   file: File;
 }
 
-const NONE: Upload = { total: 0, finished: 0, repeats: 0, passedOver: [], refused: [] };
+const NONE: Upload = { total: 0, finished: 0, repeats: 0, moved: 0, passedOver: [], refused: [] };
 
 // Kept outside React, so that an upload goes on while its user looks at other pages.
 const uploads = new Map<string, Upload>();
@@ -59,10 +60,11 @@ async function uploadOne(
     const url = `/files/experiments/${experimentId}/images?${new URLSearchParams({ ...details, path })}`;
     if (isOtherPicture(path))
       throw new Error('This format is not read. Save it as JPEG, PNG, WebP, HEIC or TIFF.');
-    const { isNew } = await send<{ isNew: boolean }>(url, { method: 'PUT', body: file });
-    update(experimentId, ({ finished, repeats }) => ({
+    const { outcome } = await send<{ outcome: string }>(url, { method: 'PUT', body: file });
+    update(experimentId, ({ finished, repeats, moved }) => ({
       finished: finished + 1,
-      repeats: repeats + Number(!isNew),
+      repeats: repeats + Number(outcome === 'unchanged'),
+      moved: moved + Number(outcome === 'moved'),
     }));
   } catch (error) {
     const refusal = { path, message: (error as Error).message };

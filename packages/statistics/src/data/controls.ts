@@ -1,4 +1,4 @@
-import type { GradeLimits } from '#grading';
+import { counted, type GradeLimits } from '#grading';
 import { byteOrder, groupBy, mean } from '../collections.ts';
 import type { AnalysisOptions, LeafRow } from '../input.ts';
 import { blocker, info, type Note, warning } from '../notes.ts';
@@ -110,4 +110,20 @@ export function batchNotes(batches: Batch[], options: AnalysisOptions): Note[] {
   });
   const unproven = batches.filter((batch) => batch.status === 'unvalidated');
   return unproven.length > 0 ? [...notes, unvalidatedNote(unproven, batches, options)] : notes;
+}
+
+/** A mock controls only the batch that it shares a date with. */
+export function strayMockNotes(rows: readonly LeafRow[], batches: Batch[]): Note[] {
+  const stray = rows.filter(
+    (row) => row.mock && !batches.some(({ trial }) => trial === (row.trial ?? '')),
+  );
+  if (stray.length === 0 || batches.length === 0) return [];
+  const message = `${counted(stray.length, 'mock reading belongs', 'mock readings belong')} to no inoculated batch, and so cannot show whether any was contaminated.`;
+  return [
+    warning(
+      'stray-mock',
+      message,
+      'Give the mock the inoculation date of the batch that it controls.',
+    ),
+  ];
 }

@@ -16,6 +16,8 @@ export interface Reading {
   /** The leaf's grade, if known. A mean of untracked leaves carries all of theirs. */
   grades: number[];
   source: LeafRow;
+  /** How many leaves it stands for, where it is their mean over a time course. */
+  leaves?: number;
 }
 
 export type Source = 'severity' | 'grade' | 'value';

@@ -92,7 +92,8 @@ export function summariseCourses(
         for (const { dpi } of points) days.add(dpi);
         const final = inSpan.filter(({ dpi }) => dpi === last);
         const value = summary === 'area' ? 100 * progressAreas(points).raudpc : growthRate(points);
-        summaries.push({ ...final[0]!, value, grades: final.flatMap(({ grades }) => grades) });
+        const grades = final.flatMap((reading) => reading.grades);
+        summaries.push({ ...final[0]!, value, grades, leaves: final.length });
       }
     }
   }

@@ -37,6 +37,20 @@ function missingChecks({ options, checks, units }: Study): Note | null {
   return warning('check-missing', message, 'Include the checks in every batch.', names);
 }
 
+function severalChecks({ checks }: Study): Note | null {
+  const alike = checks
+    .filter(({ role }) => role === checks[0]!.role)
+    .map((check) => check.cultivar);
+  if (alike.length < 2) return null;
+  const message = `${list(alike)} are all ${checks[0]!.role} checks. Verdicts are against ${alike[0]}.`;
+  return warning(
+    'several-checks',
+    message,
+    'Make the one that you want the only standard check.',
+    alike,
+  );
+}
+
 function immuneApart({ immune, trait, connected }: Study): Note | null {
   if (immune.size === 0) return null;
   const limit = `${IMMUNE_BELOW}%${trait.unit === '%' ? '' : ' of the worst cultivar’s mean'}`;
@@ -122,6 +136,7 @@ export function dataNotes(study: Study): Note[] {
   return [
     noData,
     missingChecks,
+    severalChecks,
     immuneApart,
     immuneCheck,
     extremeReplicates,

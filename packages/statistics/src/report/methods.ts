@@ -9,6 +9,8 @@ const SCALE_WORDS = {
   percent: 'untransformed',
 };
 
+const BLOCK = 'a block is one replicate of one isolate in one batch (trial)';
+
 function dataSentence({ trait, cultivars }: Analysis): string {
   const units = cultivars.flatMap((row) => row.replicates);
   const leaves = cultivars.reduce((total, row) => total + row.leaves, 0);
@@ -32,6 +34,7 @@ function modelSentences(groups: Group[], { scale }: Analysis): string[] {
   const checks = new Set(families.flatMap((family) => family.dunnett.map(({ check }) => check)));
   const formulas = (models: { formula: string }[]): string =>
     [...new Set(models.map((model) => model.formula))].join(' or ');
+  const mixed = comparisons.some(({ formula }) => formula.includes('|'));
   const capped = comparisons.filter((comparison) => comparison.dfCap !== null).length;
   const df =
     capped < comparisons.length
@@ -43,8 +46,9 @@ function modelSentences(groups: Group[], { scale }: Analysis): string[] {
       : '';
   return [
     `Values were analysed ${SCALE_WORDS[scale]}.`,
-    `The model ${formulas(comparisons)} was fitted by REML, where a block is one replicate of one isolate in one batch (trial), a unit is one cultivar in one block, and leaves are subsamples.`,
-    `Degrees of freedom were ${df}.${exception}`,
+    mixed
+      ? `The model ${formulas(comparisons)} was fitted by REML, where ${BLOCK}, a unit is one cultivar in one block, and leaves are subsamples. Degrees of freedom were ${df}.${exception}`
+      : `The model ${formulas(comparisons)} was fitted by least squares, where ${BLOCK}.`,
     checks.size > 0
       ? `Cultivars were compared with ${list([...checks])} by Dunnett’s two-sided test, and with each other by the Tukey–Kramer test, each at a family-wise 5% level.`
       : 'Cultivars were compared by the Tukey–Kramer test at a family-wise 5% level.',
@@ -57,7 +61,10 @@ export function describeMethods(analysis: Analysis): string {
   const { batches, cultivars, groups, notes } = analysis;
   if (cultivars.length === 0) return 'No readings were analysed.';
   const immune = cultivars.filter((row) => row.group === null).length;
-  const unproven = batches.filter((batch) => batch.status === 'unvalidated').length;
+  const unproven = batches.filter(
+    ({ status, trial }) =>
+      status === 'unvalidated' && groups.some(({ trials }) => trials.includes(trial)),
+  ).length;
   return [
     dataSentence(analysis),
     analysis.validated ? 'Every batch analysed met the limits for its controls.' : '',

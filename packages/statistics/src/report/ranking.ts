@@ -31,6 +31,10 @@ function verdictOf(cultivar: string, { versusCheck }: Tested, study: Study): Ver
   return versusCheck.difference < 0 ? 'more-resistant' : 'less-resistant';
 }
 
+function leavesIn(readings: Unit['readings']): number {
+  return readings.reduce((total, { leaves = 1 }) => total + leaves, 0);
+}
+
 function describeLeaves(units: Unit[], grades: number) {
   const readings = units.flatMap((unit) => unit.readings);
   const graded = units
@@ -44,9 +48,9 @@ function describeLeaves(units: Unit[], grades: number) {
   return {
     replicates: units.map((unit) => {
       const { trial, isolate, replicate } = unit;
-      return { trial, isolate, replicate, mean: unit.mean, leaves: unit.readings.length };
+      return { trial, isolate, replicate, mean: unit.mean, leaves: leavesIn(unit.readings) };
     }),
-    leaves: readings.length,
+    leaves: leavesIn(readings),
     incidence: (100 * readings.filter(({ value }) => value > 0).length) / readings.length,
     diseaseIndex: indexOf(graded.map(mean)),
     pooledDiseaseIndex: indexOf(pooled),
@@ -103,7 +107,10 @@ export function rankCultivars(
         susceptibility: susceptibility.get(cultivar) ?? null,
       };
     });
-    for (const [at, row] of rows.sort(byResistance).entries()) row.rank = at + 1;
+    for (const [at, row] of rows.sort(byResistance).entries()) {
+      const above = rows[at - 1];
+      row.rank = above && Math.abs(byResistance(above, row)) < 1e-9 ? above.rank : at + 1;
+    }
     return rows;
   };
 

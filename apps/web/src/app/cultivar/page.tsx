@@ -27,7 +27,7 @@ const CultivarQuery = graphql(
             id name createdAt generated
             protocol { name title }
             analysis(settings: { trait: SEVERITY }) {
-              check gradeLimits validated
+              check gradeLimits validated batches { status }
               cultivars(names: [$name]) {
                 nodes { rank group observed verdict adjusted { value lower upper } typicalLeaves(count: 6) { ...LeafFields } }
               }
@@ -109,7 +109,7 @@ function summaryOf(cultivar: Cultivar): string {
   });
   return parts.length
     ? `${cultivar.name} was ${new Intl.ListFormat('en-GB').format(parts)}.`
-    : `${cultivar.name} has no results yet.`;
+    : `${cultivar.name} has no results that count yet.`;
 }
 
 /** A real cultivar may share its name with one of the example trial's. */
@@ -144,6 +144,9 @@ function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
               <Link href={href('/experiment/', { id })}>{name}</Link>
               {role && <span className="badge">{words(role)} check</span>}
               {decision && <span className="badge">{words(decision)}</span>}
+              {analysis.batches.some(({ status }) => status === 'WITHHELD') && (
+                <span className="badge warning">A batch is withheld</span>
+              )}
               {!analysis.validated && (
                 <span className="badge warning">Not validated by controls</span>
               )}

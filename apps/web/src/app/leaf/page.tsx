@@ -19,6 +19,7 @@ const LeafQuery = graphql(
   `query Leaf($id: ID!) {
     observation(id: $id) {
       ...LeafFields
+      previousId nextId nextFlaggedId: nextId(flagged: true)
       experiment { id name protocol { gradeLimits } }
       image { id path pixelsPerMm scaleSource }
       detail: modelGrade {
@@ -148,6 +149,20 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
           {cultivar} · {placeOf(leaf)} · leaf {leaf.position}
         </h1>
       </header>
+      <nav className="row no-print" aria-label="Other leaves">
+        {Object.entries({
+          Previous: leaf.previousId,
+          Next: leaf.nextId,
+          'Next flagged': leaf.nextFlaggedId,
+        }).map(
+          ([text, id]) =>
+            id && (
+              <Link key={text} className="button" href={href('/leaf/', { id })}>
+                {text}
+              </Link>
+            ),
+        )}
+      </nav>
       <div className="inspect">
         <Picture leaf={leaf} />
         <div className="stack">
@@ -199,7 +214,7 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             )}
           </section>
           {detail?.lesions && <LesionTable lesions={detail.lesions} />}
-          <Review leaf={leaf} />
+          <Review key={leaf.id} leaf={leaf} />
         </div>
       </div>
     </>

@@ -10,11 +10,15 @@ import { Loaded } from '../../../ui/states.tsx';
 function Leaves({ ids }: { ids: string[] }): ReactNode {
   return (
     <Loaded query={useAnalysis(ids)}>
-      {({ analysis: { cultivars, days, gradeLimits } }) => (
+      {({ analysis: { cultivars, days, gradeLimits, inoculations } }) => (
         <LeafBrowser
           experimentIds={ids}
           cultivars={cultivars.nodes.map(({ cultivar }) => cultivar).sort(compareNames)}
           days={days}
+          inoculations={inoculations.map(({ id, batch, isolate }) => [
+            id,
+            [batch, isolate].filter(Boolean).join(' · '),
+          ])}
           limits={gradeLimits}
         />
       )}

@@ -12,6 +12,7 @@ import {
   useAnalysis,
   verdictText,
 } from '../../../results/analysis.ts';
+import { Notes } from '../../../results/notes.tsx';
 import { Choice, Pager, Search } from '../../../ui/controls.tsx';
 import { downloadCsv } from '../../../ui/download.ts';
 import { amount } from '../../../ui/format.ts';
@@ -102,6 +103,7 @@ function Selection({ experiment: { id, name } }: { experiment: Experiment }): Re
   const placeOf = (entry: Entry) => places.get(entry.cultivar.name) ?? ranked.length;
   const entries = useEntries(id).toSorted((a, b) => placeOf(a) - placeOf(b));
   const { shown, pager, search } = usePage(entries, (entry) => entry.cultivar.name, 50);
+  const cautions = analysis?.notes.filter(({ level }) => level !== 'INFO') ?? [];
   const decided = entries.filter(({ decision, note }) => decision || note);
   const count = (wanted: Entry['decision']) =>
     entries.filter(({ decision }) => decision === wanted).length;
@@ -119,6 +121,7 @@ function Selection({ experiment: { id, name } }: { experiment: Experiment }): Re
           unit: analysis?.trait.unit,
           verdict: result && verdictText(result.verdict),
           check: analysis?.check,
+          warnings: cautions.map(({ message }) => message).join(' '),
         };
       }),
     );
@@ -137,6 +140,7 @@ function Selection({ experiment: { id, name } }: { experiment: Experiment }): Re
         Cultivars are judged against the standard check, or else the susceptible one. The
         susceptible check also shows that the inoculum worked.
       </p>
+      <Notes notes={cautions} />
       <div className="toolbar spread no-print">
         <Search label="Find a cultivar" {...search} />
         <button type="button" disabled={decided.length === 0} onClick={exportList}>
@@ -144,7 +148,7 @@ function Selection({ experiment: { id, name } }: { experiment: Experiment }): Re
         </button>
       </div>
       <div className="scroll">
-        <table>
+        <table className="stacking">
           <thead>
             <tr>
               <th>Cultivar</th>

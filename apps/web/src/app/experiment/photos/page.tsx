@@ -6,6 +6,7 @@ import { counted } from '#grading';
 import { graphql, useData } from '../../../api/client.ts';
 import { ExperimentFrame } from '../../../experiment/frame.tsx';
 import { WithdrawButton } from '../../../experiment/withdraw.tsx';
+import { placeOf } from '../../../leaves/gallery.tsx';
 import { Pager, Toggle } from '../../../ui/controls.tsx';
 import { amount, words } from '../../../ui/format.ts';
 import { Loaded } from '../../../ui/states.tsx';
@@ -21,7 +22,7 @@ const PhotosQuery = graphql(`
       images(withdrawn: $withdrawn, first: $first, after: $after) {
         totalCount
         pageInfo { endCursor }
-        nodes { id path state dpi leafCount pixelsPerMm }
+        nodes { id path state dpi leafCount pixelsPerMm replicates { block cultivar { name } inoculation { date isolate { name } } } }
       }
     }
   }
@@ -42,6 +43,7 @@ function PhotoTable({ id, withdrawn }: { id: string; withdrawn: boolean }): Reac
               <thead>
                 <tr>
                   <th>{counted(images.totalCount, 'photo')}</th>
+                  <th>Taken as</th>
                   <th>State</th>
                   <th className="number">Day</th>
                   <th className="number">Leaves</th>
@@ -57,6 +59,14 @@ function PhotoTable({ id, withdrawn }: { id: string; withdrawn: boolean }): Reac
                         {image.path}
                       </Link>
                     </th>
+                    <td>
+                      {image.replicates
+                        .map(
+                          (replicate) =>
+                            `${replicate.cultivar.name} · ${placeOf({ replicate, dpi: null })}`,
+                        )
+                        .join('; ') || '–'}
+                    </td>
                     <td>{words(image.state)}</td>
                     <td className="number">{image.dpi ?? '–'}</td>
                     <td className="number">{image.state === 'GRADED' ? image.leafCount : '–'}</td>
@@ -88,7 +98,7 @@ export default function PhotosPage(): ReactNode {
       {({ id }) => (
         <>
           <DropZone experimentId={id} />
-          <FileProblems experimentId={id} />
+          <FileProblems experimentId={id} open />
           <section className="card long">
             <div className="row spread">
               <h2>Photos</h2>

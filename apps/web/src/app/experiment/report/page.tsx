@@ -15,13 +15,16 @@ import { DetailCharts, NAMED_AT_ONCE } from '../../../results/results.tsx';
 import { TraitControls } from '../../../results/settings.tsx';
 import { ResultsTable } from '../../../results/table.tsx';
 import { useTypicalLeaves } from '../../../results/typical.ts';
-import { day, words } from '../../../ui/format.ts';
+import { amount, day, words } from '../../../ui/format.ts';
 import { Loaded } from '../../../ui/states.tsx';
 
 const ExclusionsQuery = graphql(`
   query Exclusions($id: ID!) {
     observations(filter: { experimentIds: [$id], excluded: true }, first: 5000) {
       nodes { id exclusion position image { path } }
+    }
+    corrected: observations(filter: { experimentIds: [$id], corrected: true }, first: 5000) {
+      nodes { id position image { path } currentGrade { severityPercent } modelGrade { severityPercent } }
     }
     experiment(id: $id) {
       withdrawn: images(withdrawn: true, first: 5000) { nodes { id path state } }
@@ -36,8 +39,12 @@ const BEST = 20;
 function Exclusions({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useData(ExclusionsQuery, { id })}>
-      {({ observations, experiment }) => {
+      {({ observations, corrected, experiment }) => {
         const lines = [
+          ...corrected.nodes.map((leaf) => [
+            `correction ${leaf.id}`,
+            `${leaf.image?.path ?? 'A score'}, leaf ${leaf.position ?? leaf.id}: corrected from ${amount(leaf.modelGrade?.severityPercent, '%')} to ${amount(leaf.currentGrade?.severityPercent, '%')}`,
+          ]),
           ...observations.nodes.map((leaf) => [
             `leaf ${leaf.id}`,
             `${leaf.image?.path}, leaf ${leaf.position}: ${leaf.exclusion}`,
@@ -57,7 +64,7 @@ function Exclusions({ id }: { id: string }): ReactNode {
             ))}
           </ul>
         ) : (
-          <p>No leaf or photo was left out.</p>
+          <p>Nothing was corrected or left out.</p>
         );
       }}
     </Loaded>
@@ -136,7 +143,7 @@ function Report({
         </section>
       )}
       <section className="card long">
-        <h2>Left out</h2>
+        <h2>Corrected or left out</h2>
         <Exclusions id={experiment.id} />
       </section>
       <section className="card">
