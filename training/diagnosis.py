@@ -67,10 +67,10 @@ def fitted_temperature(logits: Tensor, wanted: Tensor) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SOURCES, help="one source, to score on the other")
-    run = parse_run("diagnosis", 4000, 2e-3, parser)
+    run = parse_run("diagnosis", 6000, 2e-3, parser)
     only = parser.parse_args().only
     sources = (only,) if only else SOURCES
-    photos = [photo for photo in train_split() if photo.source in sources]
+    photos = [photo for photo in train_split() if photo.source in SOURCES]
     shares = {(source, disease): 1.0 for source in sources for disease in CLASSES}
     shares |= {(source, "healthy"): 1.4 for source in sources}
     stock = Stock([photo for photo in photos if not photo.held_out], shares)
@@ -94,10 +94,11 @@ def main() -> None:
 
     def validate() -> Scores:
         right = (held_out_logits().argmax(1) == truth).cpu().numpy()
-        return {s: float(right[[photo.source == s for photo in held_out]].mean()) for s in sources}
+        return {s: float(right[[photo.source == s for photo in held_out]].mean()) for s in SOURCES}
 
     train(run, network, batch_loss, validate, encoder_share=0.3)
-    export_diagnosis(network, fitted_temperature(held_out_logits(), truth), run.folder)
+    own = [photo.source in sources for photo in held_out]
+    export_diagnosis(network, fitted_temperature(held_out_logits()[own], truth[own]), run.folder)
 
 
 if __name__ == "__main__":

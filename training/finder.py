@@ -63,7 +63,7 @@ def example(rng: Rng, layouts: Layouts) -> tuple[Array, Array]:
         across = pick(rng, (1, 1, 1, 2, 2, 4))
         scene = layouts.real_photos(rng, SIZE, across, (0.6, 1.35) if across == 1 else (0.6, 0.9))
     else:
-        scene = layouts.empty(rng, SIZE) if kind < 0.15 else layouts.tray(rng, SIZE)
+        scene = layouts.leafless(rng, SIZE) if kind < 0.25 else layouts.tray(rng, SIZE)
     return photographed(rng, scene.pixels, 0.65), targets(scene)
 
 

@@ -20,7 +20,7 @@ from training.scores import mask_scores
 # Coffee is left out: it tests adapting to a crop that the network has never seen.
 SHARES = {
     ("potato-plantvillage", "late-blight"): 42.0,
-    ("potato-plantvillage", "early-blight"): 18.0,
+    ("potato-plantvillage", "early-blight"): 25.0,
     ("potato-plantvillage", "healthy"): 7.0,
     ("potato-pld", "healthy"): 17.0,
     ("potato-pld", "late-blight"): 5.0,
@@ -33,9 +33,12 @@ SHARES = {
 
 
 def example(rng: Rng, layouts: Layouts, size: int) -> tuple[Array, Array]:
-    real = rng.random() < 0.58
+    if rng.random() < 0.03:
+        scene = layouts.leafless(rng, size)
+        return photographed(rng, scene.pixels), scene.marks
+    real = rng.random() < 0.64
     scene = layouts.real_photos(rng, size, 1, (0.75, 1.02)) if real else layouts.close_up(rng, size)
-    return photographed(rng, scene.pixels, 0.45 if real else 0.9), scene.marks & ANYTHING
+    return photographed(rng, scene.pixels, 0.35 if real else 0.9), scene.marks & ANYTHING
 
 
 def main() -> None:

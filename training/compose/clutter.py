@@ -98,12 +98,12 @@ def handwriting(rng: Rng) -> Array:
     return cv2.merge([flat(strokes.shape, near(rng, pick(rng, INKS))), strokes])
 
 
-def add_clutter(rng: Rng, ground: Array) -> Array:
+def add_clutter(rng: Rng, ground: Array, zoom: tuple[float, float] = (0.25, 1.3)) -> Array:
     thing = pick(rng, (ruler, colour_card, tape, sticker, qr_label, handwriting))(rng)
     height, width = ground.shape[:2]
     degrees = rng.uniform(0, 360) if rng.random() < 0.3 else 90 * rng.integers(4) + rng.normal(0, 2)
     centre = (thing.shape[1] / 2, thing.shape[0] / 2)
-    move = cv2.getRotationMatrix2D(centre, degrees, log_uniform(rng, 0.25, 1.3))
+    move = cv2.getRotationMatrix2D(centre, degrees, log_uniform(rng, *zoom))
     move[:, 2] += rng.uniform(0, (width, height)) - centre
     placed = cv2.warpAffine(thing, move, (width, height))
     return blend(ground, cv2.cvtColor(placed, cv2.COLOR_RGBA2RGB), placed[..., 3] / np.float32(255))

@@ -15,8 +15,8 @@ TARGETS = ((98, 80, 66), (74, 58, 48), (122, 106, 88), (104, 76, 50))
 def speckled(rng: Rng, leaf: Specimen) -> Specimen:
     shape = leaf.label.shape
     field = noise(rng, shape, log_uniform(rng, 2.2, 5)) + 0.45 * noise(rng, shape, 70)
-    field -= rng.uniform(0.6, 2.1)
-    opacity = np.clip(0.4 + field * 2.5, 0, rng.uniform(0.55, 1)) * leaf.outline
+    field -= rng.uniform(0.6, 2.3)
+    opacity = np.clip(0.4 + field * 2.5, 0, rng.uniform(0.4, 1)) * leaf.outline
     pixels = blend(leaf.pixels, recoloured(rng, leaf, pick(rng, FLECKS)), opacity)
     return with_tissue(leaf, pixels, field > 0, opacity > 0.2)
 

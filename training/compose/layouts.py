@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from training.arrays import Rng
+from training.compose.clutter import add_clutter
 from training.compose.grounds import draw_ground, view_of
 from training.compose.paint import Pool, flat, log_uniform, pick
 from training.compose.scene import Scene
@@ -21,6 +22,13 @@ class Layouts:
 
     def empty(self, rng: Rng, size: int) -> Scene:
         return Scene(rng, view_of(rng, self.grounds.take(rng), size))
+
+    def leafless(self, rng: Rng, size: int) -> Scene:
+        """Clutter from close by, as the pipeline sees it when it looks again for small leaves."""
+        scene = self.empty(rng, size)
+        for _ in range(pick(rng, (1, 2, 3))):
+            scene.pixels = add_clutter(rng, scene.pixels, (0.7, 5))
+        return scene
 
     def lay_touching(
         self, rng: Rng, scene: Scene, leaf: Specimen, x: float, y: float, length: float

@@ -106,12 +106,12 @@ class Symptoms:
         pixels = blend(pixels, dead, np.clip(0.5 + inside / edge, 0, 1) * on_leaf)
         return with_tissue(leaf, pixels, inside > 0, inside > -halo / 2)
 
-    def transplanted(self, rng: Rng, leaf: Specimen) -> Specimen:
+    def transplanted(self, rng: Rng, leaf: Specimen, zoom: tuple[float, float]) -> Specimen:
         """Another leaf's lesions, with the tissue around them."""
         donor = pick(rng, self.donors)
         left, top, width, height = leaf.box
         x, y = left + width * rng.uniform(0.3, 0.7), top + height * rng.uniform(0.3, 0.7)
-        length = max(width, height) * log_uniform(rng, 0.2, 1.6)
+        length = max(width, height) * log_uniform(rng, *zoom)
         placement = donor.placement(x, y, length, rng.uniform(0, 360))
         moved, marks = donor.warped(placement, *leaf.label.shape[::-1])
         lesion = (marks & 7 == LESION) & (moved[..., 3] > 200)
@@ -133,11 +133,13 @@ class Symptoms:
 
     def infect(self, rng: Rng, leaf: Specimen) -> Specimen:
         kind = rng.random()
-        if kind < 0.22:
-            for _ in range(pick(rng, (1, 1, 2, 4))):
-                leaf = self.transplanted(rng, leaf)
+        if kind < 0.33:
+            # Many large lesions together make a nearly dead leaf of real tissue.
+            count = pick(rng, (1, 1, 2, 7, 12))
+            for _ in range(count):
+                leaf = self.transplanted(rng, leaf, (0.9, 1.7) if count > 2 else (0.2, 1.6))
             return leaf
-        if kind < 0.36:
+        if kind < 0.48:
             return self.spotted(rng, leaf)
         small, middling, severe = log_uniform(rng, 0.002, 0.03), *rng.uniform((0.03, 0.6), (0.6, 1))
         return self.blighted(rng, leaf, pick(rng, (small, middling, severe, 1.0), (3, 3, 3, 2)))

@@ -1,4 +1,4 @@
-import type { Protocol } from '#grading';
+import { counted, type Protocol } from '#grading';
 import { findLeaves } from './find/find-leaves.ts';
 import { inReadingOrder } from './find/reading-order.ts';
 import { longSide, type Picture, type Size } from './grid/grid.ts';
@@ -46,11 +46,13 @@ function withoutSlivers(leaves: MeasuredLeaf[]): MeasuredLeaf[] {
   return leaves.filter((leaf) => whole.includes(leaf) || leaf.leafPixels >= least);
 }
 
-function warningsFor(measured: number, slivers: number): string[] {
-  if (measured === 0) return ['No leaf was found in this photo.'];
-  if (slivers === 0) return [];
-  const subject = slivers === 1 ? '1 leaf is' : `${slivers} leaves are`;
-  return [`${subject} mostly outside the frame and not measured.`];
+function warningsFor(measured: number, slivers: number, unclear: number): string[] {
+  const leavesAre = (count: number) => counted(count, 'leaf is', 'leaves are');
+  return [
+    measured + unclear === 0 && 'No leaf was found in this photo.',
+    slivers > 0 && `${leavesAre(slivers)} mostly outside the frame and not measured.`,
+    unclear > 0 && `${leavesAre(unclear)} too like the background to measure.`,
+  ].filter((warning) => warning !== false);
 }
 
 async function measureLeaves(model: Model, protocol: Protocol, photo: Photo, overview: Picture) {
@@ -60,11 +62,13 @@ async function measureLeaves(model: Model, protocol: Protocol, photo: Photo, ove
   const picture = side === overviewSide(photo) ? overview : await photo.picture(side);
   const scene = { model, protocol, photo, picture, territory };
   const leaves: MeasuredLeaf[] = [];
+  let unclear = 0;
   for (const [index, leaf] of found.entries()) {
     const measured = await measureLeaf(scene, leaf, plans[index]!);
     if (measured) leaves.push(measured);
+    else if (leaf.certain) unclear++;
   }
-  return leaves;
+  return { seen: leaves, unclear };
 }
 
 /** The whole pipeline. `overview` is the decoded photo, for drawing on without decoding again. */
@@ -75,7 +79,7 @@ export async function measurePhoto(
 ): Promise<{ measured: MeasuredPhoto; overview: Picture }> {
   const photo = await openPhoto(source);
   const overview = await photo.picture(overviewSide(photo));
-  const seen = await measureLeaves(model, protocol, photo, overview);
+  const { seen, unclear } = await measureLeaves(model, protocol, photo, overview);
   const leaves = inReadingOrder(withoutSlivers(seen));
   const measured = {
     width: photo.width,
@@ -83,7 +87,7 @@ export async function measurePhoto(
     takenAt: photo.takenAt,
     scale: (await scaleFromLabel(overview, photo)) ?? photo.scale,
     leaves,
-    warnings: warningsFor(leaves.length, seen.length - leaves.length),
+    warnings: warningsFor(leaves.length, seen.length - leaves.length, unclear),
     modelSha256: model.sha256,
   };
   return { measured, overview };

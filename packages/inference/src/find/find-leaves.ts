@@ -1,5 +1,5 @@
 import type { Box, Protocol } from '#grading';
-import { longSide, networkSize, type Picture } from '../grid/grid.ts';
+import { longSide, networkSize, type Picture, type Size } from '../grid/grid.ts';
 import { areasOf, boxesOf, grow, type Regions } from '../grid/regions.ts';
 import type { Chances, Model } from '../model/networks.ts';
 import { fromRaw, stretched, toPicture } from '../photo/sharp.ts';
@@ -12,12 +12,19 @@ export interface FoundLeaf {
   area: number;
   /** Area of its largest blade, which is the whole of a simple leaf. */
   bladeArea: number;
+  /** Whether the finder is sure enough that it needs no second opinion. */
+  certain: boolean;
+}
+
+export interface Territory extends Regions {
+  /** Non-zero well inside a leaf that the finder is sure of. */
+  inland: Uint8Array;
 }
 
 export interface Finding {
   leaves: FoundLeaf[];
   /** Which leaf each cell belongs to, with a margin in which the tissue network draws the edge. */
-  territory: Regions;
+  territory: Territory;
 }
 
 interface Look {
@@ -29,15 +36,16 @@ interface Look {
 
 /** The finder is most exact on blades between these sizes, and looks again to bring them there. */
 const BLADE_SIDES = {
-  least: Number(process.env.LEAST ?? 24),
-  ideal: Number(process.env.IDEAL ?? 40),
+  least: 24,
+  ideal: 40,
   most: 210,
 };
 const MAX_SIDE = 1600;
+const SURE = 0.9 * 255;
 const MIN_AREA = 24;
 /** Anything this much smaller than a typical leaf is debris. */
 const DEBRIS_SHARE = 0.04;
-const MIN_MEAN_CHANCE = Number(process.env.MEAN ?? 0.8) * 255;
+const MIN_MEAN_CHANCE = 0.8 * 255;
 
 /** The area of the region that the median leaf cell lies in: specks do not pull it down. */
 function typicalArea(areas: Int32Array): number {
@@ -70,6 +78,16 @@ async function bestLook(model: Model, picture: Picture): Promise<Look> {
   return closer > 1.2 * side ? look(model, picture, closer) : first;
 }
 
+function inlandOf({ width }: Size, leaf: Uint8Array): Uint8Array {
+  const inland = new Uint8Array(leaf.length);
+  for (let at = width; at < leaf.length - width; at++) {
+    if (leaf[at]! < SURE) continue;
+    if (Math.min(leaf[at - 1]!, leaf[at + 1]!, leaf[at - width]!, leaf[at + width]!) >= SURE)
+      inland[at] = 1;
+  }
+  return inland;
+}
+
 export async function findLeaves(
   model: Model,
   picture: Picture,
@@ -94,11 +112,17 @@ export async function findLeaves(
     (area, region) => area >= least && chanceSums[region]! >= MIN_MEAN_CHANCE * area,
   );
   const leaves = boxes
-    .map((box, region) => ({ region, box, area: areas[region]!, bladeArea: largestBlade[region]! }))
+    .map((box, region) => ({
+      region,
+      box,
+      area: areas[region]!,
+      bladeArea: largestBlade[region]!,
+      certain: chanceSums[region]! >= SURE * areas[region]!,
+    }))
     .filter(({ region }) => isLeaf[region]);
 
   const { data } = territory;
   for (let at = 0; at < data.length; at++) if (!isLeaf[data[at]!]) data[at] = 0;
   grow(territory, leafChance, 255, Math.ceil(2 + bladeSide / 12));
-  return { leaves, territory };
+  return { leaves, territory: { ...territory, inland: inlandOf(territory, leafChance) } };
 }

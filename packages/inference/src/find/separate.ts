@@ -13,10 +13,10 @@ import type { Chances } from '../model/networks.ts';
 
 const HALF = 127;
 /** A thin stalk is seen only faintly, yet it is all that joins the leaflets. */
-const FAINT = Number(process.env.FAINT ?? 0.5) * 255;
+const FAINT = 0.35 * 255;
 const OFF_LEAF = 255;
 /** A border whose mean seam probability is below this runs through one leaf. */
-const SEAM_LIMIT = Number(process.env.SEAM ?? 0.2) * 255;
+const SEAM_LIMIT = 0.25 * 255;
 /** A region this much smaller than its neighbour is a scrap of it. */
 const SCRAP_SHARE = 0.1;
 

@@ -7,7 +7,7 @@ import { rotsFromStalk } from './stalk.ts';
 
 const FEW_PIXELS = 4000;
 const BLURRED_BELOW = 0.25;
-const UNCERTAIN_ABOVE = 12;
+const UNCERTAIN_ABOVE = 15;
 /** A resistant leaf answers droplets with dead flecks, which look like early blight. */
 const DROPLET_SPOTS_UP_TO = 5;
 /** A dead leaf shows nothing of what killed it, or of where that began. */

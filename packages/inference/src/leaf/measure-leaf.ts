@@ -1,7 +1,6 @@
 import { type Flag, gradeOf, type LeafMask, type Protocol, severityPercent } from '#grading';
-import type { FoundLeaf } from '../find/find-leaves.ts';
+import type { FoundLeaf, Territory } from '../find/find-leaves.ts';
 import { type Picture, rescaled, type Size } from '../grid/grid.ts';
-import type { Regions } from '../grid/regions.ts';
 import type { Model } from '../model/networks.ts';
 import { badPhoto, GREYSCALE } from '../photo/open.ts';
 import { cropped, toPicture } from '../photo/sharp.ts';
@@ -30,10 +29,10 @@ export interface Scene {
   protocol: Protocol;
   photo: Size;
   picture: Picture;
-  territory: Regions;
+  territory: Territory;
 }
 
-/** The tissue network must see this share of what the finder saw, or it is no leaf. */
+/** Unless the finder is certain, the tissue network must see this share of what it saw. */
 const CONFIRMED_SHARE = 0.5;
 
 export function cropOf(
@@ -51,10 +50,11 @@ export async function measureLeaf(
 ): Promise<MeasuredLeaf | null> {
   const crop = await cropOf(picture, photo, plan);
   const chances = await model.tissue(crop);
-  const { mask, uncertainty } = segment(chances, plan, photo, territory, found.region);
+  const { mask, uncertainty, seenPixels } = segment(chances, plan, photo, territory, found.region);
   const areas = areasInPhoto(mask);
   const foundPixels = (found.area / territory.data.length) * photo.width * photo.height;
-  if (areas.leafPixels < CONFIRMED_SHARE * foundPixels) return null;
+  const confirmed = found.certain || seenPixels >= CONFIRMED_SHARE * foundPixels;
+  if (!confirmed || areas.leafPixels < CONFIRMED_SHARE * foundPixels) return null;
 
   const look = appearanceOf(crop, mask);
   // A greyscale photo saved as RGB passes the check of its header.

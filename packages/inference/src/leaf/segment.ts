@@ -1,19 +1,22 @@
-import { BACKGROUND, type Box, HEALTHY, LESION, type LeafMask } from '#grading';
+import { BACKGROUND, HEALTHY, LESION, type LeafMask } from '#grading';
+import type { Territory } from '../find/find-leaves.ts';
 import type { Size } from '../grid/grid.ts';
-import { type Regions, runsOf } from '../grid/regions.ts';
+import { runsOf } from '../grid/regions.ts';
 import type { Chances } from '../model/networks.ts';
 import type { CropPlan } from './crop.ts';
 
 /** Lesions of fewer cells are noise: the labels that the network learned from have none. */
-const MIN_LESION_CELLS = Number(process.env.MINLES ?? 8);
-const LESION_BIAS = Number(process.env.BIAS ?? 1);
+const MIN_LESION_CELLS = 8;
 /** A loose piece this much smaller than the leaf is dirt beside it. */
 const CRUMB_SHARE = 0.02;
+const CERTAIN = 250;
 
 export interface Segmentation {
   mask: LeafMask;
-  /** How far severity moves, in points, between a strict and a lenient reading of the network. */
+  /** The percent of the leaf whose chance of being lesion lies between 10% and 90%. */
   uncertainty: number;
+  /** How many of the photo's pixels the tissue network, by itself, takes for this leaf. */
+  seenPixels: number;
 }
 
 /** For each cell along one side of the crop, the cell of the territory map that it lies in. */
@@ -23,23 +26,31 @@ function mapCells(cells: number, start: number, length: number, toMap: number): 
   );
 }
 
-function ownCells(
-  size: Size,
-  window: Box,
+/**
+ * The tissue network draws the edge, since it sees more detail. But it can take dark dead tissue
+ * for background, so well inside the leaf it must be nearly certain to overrule the finder.
+ */
+function leafCells(
+  background: Uint8Array,
+  { window, size }: CropPlan,
   photo: Size,
-  territory: Regions,
+  territory: Territory,
   region: number,
-): Uint8Array {
+): { onLeaf: Uint8Array; seenShare: number } {
   const columns = mapCells(size.width, window.x, window.width, territory.width / photo.width);
   const rows = mapCells(size.height, window.y, window.height, territory.height / photo.height);
-  const own = new Uint8Array(size.width * size.height);
+  const onLeaf = new Uint8Array(size.width * size.height);
+  let seen = 0;
   for (let y = 0, at = 0; y < size.height; y++) {
     const row = rows[y]! * territory.width;
     for (let x = 0; x < size.width; x++, at++) {
-      if (territory.data[row + columns[x]!] === region) own[at] = 1;
+      const onMap = row + columns[x]!;
+      if (territory.data[onMap] !== region) continue;
+      if (background[at]! < 128) seen++;
+      if (background[at]! < (territory.inland[onMap] ? CERTAIN : 128)) onLeaf[at] = 1;
     }
   }
-  return own;
+  return { onLeaf, seenShare: seen / onLeaf.length };
 }
 
 function dropSmallPatches(size: Size, cells: Uint8Array, least: (largest: number) => number): void {
@@ -53,22 +64,23 @@ function dropSmallPatches(size: Size, cells: Uint8Array, least: (largest: number
 /** One leaf's classes. Tissue in a neighbour's territory is background here. */
 export function segment(
   [background, healthy, lesion]: Chances,
-  { window, size }: CropPlan,
+  plan: CropPlan,
   photo: Size,
-  territory: Regions,
+  territory: Territory,
   region: number,
 ): Segmentation {
-  const onLeaf = ownCells(size, window, photo, territory, region);
-  for (let at = 0; at < onLeaf.length; at++) if (background[at]! > 127) onLeaf[at] = 0;
+  const { window, size } = plan;
+  const { onLeaf, seenShare } = leafCells(background, plan, photo, territory, region);
   dropSmallPatches(size, onLeaf, (largest) => CRUMB_SHARE * largest);
 
   const diseased = new Uint8Array(onLeaf.length);
-  let [leafCells, doubtfulCells] = [0, 0];
+  let leafCount = 0;
+  let doubtfulCount = 0;
   for (let at = 0; at < onLeaf.length; at++) {
     if (!onLeaf[at]) continue;
-    leafCells++;
-    if (lesion[at]! * LESION_BIAS > healthy[at]!) diseased[at] = 1;
-    if (4 * lesion[at]! > healthy[at]! && 4 * healthy[at]! > lesion[at]!) doubtfulCells++;
+    leafCount++;
+    if (lesion[at]! > healthy[at]!) diseased[at] = 1;
+    if (9 * lesion[at]! > healthy[at]! && 9 * healthy[at]! > lesion[at]!) doubtfulCount++;
   }
   dropSmallPatches(size, diseased, () => MIN_LESION_CELLS);
 
@@ -78,6 +90,7 @@ export function segment(
   }
   return {
     mask: { window, ...size, cells },
-    uncertainty: (100 * doubtfulCells) / (leafCells || 1),
+    uncertainty: (100 * doubtfulCount) / (leafCount || 1),
+    seenPixels: seenShare * window.width * window.height,
   };
 }
