@@ -45,7 +45,7 @@ const SURE = 0.9 * 255;
 const MIN_AREA = 24;
 /** Anything this much smaller than a typical leaf is debris. */
 const DEBRIS_SHARE = 0.04;
-const MIN_MEAN_CHANCE = 0.8 * 255;
+const MIN_MEAN_CHANCE = 0.7 * 255;
 
 /** The area of the region that the median leaf cell lies in: specks do not pull it down. */
 function typicalArea(areas: Int32Array): number {
