@@ -1,5 +1,6 @@
 export { type Agreement, agreement, type Rating, weightedKappa } from './agreement.ts';
 export { analyze, compareCultivars } from './analyze.ts';
+export { groupBy } from './collections.ts';
 export { type Point, type ProgressAreas, progressAreas } from './data/time-course.ts';
 export * from './input.ts';
 export type { Note, NoteCode } from './notes.ts';

@@ -1,5 +1,5 @@
 import { counted, nameKey } from '#grading';
-import type { Note } from '#statistics';
+import { groupBy, type Note } from '#statistics';
 import type { Db } from '../db/database.ts';
 
 /** The statistics' notes, and those that only the database can raise. */
@@ -40,16 +40,15 @@ export async function missingDayNotes(db: Db, experimentIds: number[]): Promise<
 
 /** "Désirée" and "Desiree" may be two cultivars, so they are pointed out and never merged. */
 export function lookalikeNotes(readings: { cultivar: string }[]): StudyNote[] {
-  const spellings = new Map<string, string[]>();
-  for (const name of new Set(readings.map(({ cultivar }) => cultivar))) {
-    // Punctuation between digits stays: clones 1-12 and 11-2 are different.
-    const bare = nameKey(name)
+  const names = [...new Set(readings.map(({ cultivar }) => cultivar))];
+  // Punctuation between digits stays: clones 1-12 and 11-2 are different.
+  const spellings = groupBy(names, (name) =>
+    nameKey(name)
       .normalize('NFD')
-      .replace(/\p{M}|(?<!\d)\p{P}|\p{P}(?!\d)/gu, '');
-    spellings.set(bare, [...(spellings.get(bare) ?? []), name]);
-  }
+      .replace(/\p{M}|(?<!\d)\p{P}|\p{P}(?!\d)/gu, ''),
+  );
   return [...spellings.values()]
-    .filter((names) => names.length > 1)
+    .filter((alike) => alike.length > 1)
     .map((cultivars) => ({
       code: 'lookalike-names',
       level: 'warning',

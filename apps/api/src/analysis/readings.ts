@@ -70,11 +70,11 @@ async function pageOfReadings(
 /** A dead spot no wider than the droplet is a resistant response, not a spreading lesion. */
 export const SPREADING_ABOVE_MM = 5;
 
-export const LESION_TRAITS: readonly Trait[] = [
-  'lesion-diameter',
-  'growth-rate',
-  'infection-efficiency',
-];
+const LESION_TRAITS: readonly Trait[] = ['lesion-diameter', 'growth-rate', 'infection-efficiency'];
+
+export function isLesionTrait(key: string): boolean {
+  return LESION_TRAITS.some((trait) => trait === key);
+}
 
 function lesionDiameterMm({
   leafPixels,

@@ -1,7 +1,7 @@
 import { counted, gradeOf } from '#grading';
 import { type Analysis, type CultivarResult, describeMethods, type LeafRow } from '#statistics';
 import type { Context } from '../services/context.ts';
-import { LESION_TRAITS, SPREADING_ABOVE_MM } from './readings.ts';
+import { isLesionTrait, SPREADING_ABOVE_MM } from './readings.ts';
 import { type Question, type Study, studyOf } from './study.ts';
 
 export interface LeafSeverity {
@@ -9,15 +9,22 @@ export interface LeafSeverity {
   severity: number;
 }
 
+export interface CultivarWithLeaves extends CultivarResult {
+  /** Least severe first: the leaves that count, on the last day analysed. */
+  severities: LeafSeverity[];
+}
+
 export interface Results {
   study: Study;
   analysis: Analysis;
-  /** By cultivar, least severe first: the leaves that count, on the last day analysed. */
-  leaves: Map<string, LeafSeverity[]>;
+  cultivars: CultivarWithLeaves[];
 }
 
 /** Of each replicate that was analysed, the leaves of its last day among those analysed. */
-function leavesByCultivar({ rows }: Study, { cultivars, trait }: Analysis): Results['leaves'] {
+function leavesByCultivar(
+  { rows }: Study,
+  { cultivars, trait }: Analysis,
+): Map<string, LeafSeverity[]> {
   const unitOf = (cultivar: string, { trial, isolate, replicate }: Omit<LeafRow, 'cultivar'>) =>
     `${cultivar}\0${trial}\0${isolate ?? ''}\0${replicate}`;
   const units = new Map<string, Study['rows']>(
@@ -29,7 +36,7 @@ function leavesByCultivar({ rows }: Study, { cultivars, trait }: Analysis): Resu
     if (row.dpi == null || trait.days.includes(row.dpi))
       units.get(unitOf(row.cultivar, row))?.push(row);
   }
-  const leaves: Results['leaves'] = new Map(cultivars.map(({ cultivar }) => [cultivar, []]));
+  const leaves = new Map<string, LeafSeverity[]>(cultivars.map(({ cultivar }) => [cultivar, []]));
   for (const unit of units.values()) {
     const lastDay = unit.reduce((last, { dpi }) => Math.max(last, dpi ?? -1), -1);
     for (const { id, cultivar, dpi, severity } of unit) {
@@ -60,16 +67,20 @@ export async function resultsOf(context: Context, question: Question): Promise<R
 async function workOut({ db, analyst }: Context, question: Question): Promise<Results> {
   const study = await studyOf(db, question);
   const analysis = await analyst.run('analyze', study.rows, study.options);
-  return { study, analysis, leaves: leavesByCultivar(study, analysis) };
+  const leaves = leavesByCultivar(study, analysis);
+  const cultivars = analysis.cultivars.map((result) =>
+    withItsLeaves(result, leaves.get(result.cultivar) ?? [], analysis),
+  );
+  return { study, analysis, cultivars };
 }
 
 /** A lesion trait skips leaves with no spreading lesion, but the grades describe all the leaves. */
-export function withItsLeaves(
+function withItsLeaves(
   result: CultivarResult,
   severities: LeafSeverity[],
   { trait, gradeLimits }: Analysis,
-): CultivarResult & { severities: LeafSeverity[] } {
-  if (!LESION_TRAITS.some((key) => key === trait.key)) return { ...result, severities };
+): CultivarWithLeaves {
+  if (!isLesionTrait(trait.key)) return { ...result, severities };
   const grades = severities.map(({ severity }) => gradeOf(severity, gradeLimits));
   const gradeCounts = gradeLimits.map((_, grade) => grades.filter((own) => own === grade).length);
   return { ...result, severities, gradeCounts, diseaseIndex: null };
@@ -84,9 +95,9 @@ export function typicalOf(leaves: LeafSeverity[], count: number): number[] {
 
 /** A paragraph for a report, from what was really done. */
 export function methodsOf({ study, analysis }: Results): string {
-  const { protocol, rows, excluded, corrected, options } = study;
+  const { protocol, rows, excluded, corrected } = study;
   const models = analysis.modelVersions;
-  const byLesion = LESION_TRAITS.some((trait) => trait === options.trait);
+  const byLesion = isLesionTrait(analysis.trait.key);
   return [
     `Photos were graded with leafgrade under protocol ${protocol.name}, version ${protocol.version}`,
     models.length ? `, by model ${models.join(' and ')}. ` : '. ',

@@ -6,7 +6,7 @@ import { NOT_DELETED } from '../services/experiments.ts';
 import { notFound } from '../services/names.ts';
 import { formatDate } from '../services/replicates.ts';
 import { lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
-import { LESION_TRAITS, lesionValues, type Reading, readingsOf } from './readings.ts';
+import { isLesionTrait, lesionValues, type Reading, readingsOf } from './readings.ts';
 
 export interface Question {
   experimentIds: number[];
@@ -125,9 +125,10 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
   const { experiments, protocol } = await experimentsOf(db, question.experimentIds);
   const batches = batchesOf(experiments);
   const batchOf = new Map(batches.map((batch) => [batch.id, batch]));
+  const wantedKey = question.isolate ? nameKey(question.isolate) : null;
   const isWanted = ({ inoculationId }: Reading) => {
     const isolate = batchOf.get(inoculationId)?.isolate;
-    return !question.isolate || isolate?.mock || isolate?.key === nameKey(question.isolate);
+    return wantedKey === null || isolate?.mock || isolate?.key === wantedKey;
   };
   const everything = await readingsOf(db, question.experimentIds);
   const all = everything.filter(isWanted);
@@ -139,12 +140,12 @@ export async function studyOf(db: Db, question: Question): Promise<Study> {
 
   let trait = question.trait ?? protocol.trait;
   const unscaled = readings.filter(({ pixelsPerMm }) => !pixelsPerMm).length;
-  if (LESION_TRAITS.includes(trait) && unscaled) {
+  if (isLesionTrait(trait) && unscaled) {
     const fallBack = !question.trait && unscaled === readings.length;
     notes.push(scaleNote(unscaled, fallBack ? 'Severity is shown instead.' : 'They are left out.'));
     if (fallBack) trait = 'severity';
   }
-  const values = LESION_TRAITS.includes(trait) ? lesionValues(readings, trait) : [];
+  const values = isLesionTrait(trait) ? lesionValues(readings, trait) : [];
   const rows = readings.map((reading, index) => {
     const { id, cultivar, block, dpi, severity, leafPixels, pixelsPerMm, modelVersion } = reading;
     const batch = batchOf.get(reading.inoculationId);

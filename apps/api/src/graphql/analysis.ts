@@ -1,7 +1,7 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
 import { nameKey, TRAITS, UserError } from '#grading';
 import { SCALES } from '#statistics';
-import { methodsOf, type Results, resultsOf, withItsLeaves } from '../analysis/results.ts';
+import { methodsOf, type Results, resultsOf } from '../analysis/results.ts';
 import {
   AnalysedTraitType,
   BatchType,
@@ -56,13 +56,8 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
       type: CultivarResultType,
       description: 'Immune cultivars first, then each group from the most resistant down.',
       args: { names: t.arg.stringList({ description: 'Only these.' }) },
-      resolve: ({ analysis, leaves }, args) => {
-        const results = named(analysis.cultivars, args.names);
-        const withLeaves = results.map((result) =>
-          withItsLeaves(result, leaves.get(result.cultivar) ?? [], analysis),
-        );
-        return resolveArrayConnection({ args, ...PAGE }, withLeaves);
-      },
+      resolve: ({ cultivars }, args) =>
+        resolveArrayConnection({ args, ...PAGE }, named(cultivars, args.names)),
     }),
     groups: t.field({ type: [GroupType], resolve: ({ analysis }) => analysis.groups }),
     batches: t.field({

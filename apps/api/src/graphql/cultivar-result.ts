@@ -1,5 +1,5 @@
-import type { CultivarResult, ReplicateMean, Standing } from '#statistics';
-import { type LeafSeverity, typicalOf } from '../analysis/results.ts';
+import type { ReplicateMean, Standing } from '#statistics';
+import { type CultivarWithLeaves, typicalOf } from '../analysis/results.ts';
 import type { CheckRole } from '../generated/prisma/enums.ts';
 import { AdjustedMeanType, DifferenceType } from './analysis-parts.ts';
 import { builder, wordEnum } from './builder.ts';
@@ -45,7 +45,7 @@ const ReplicateMeanType = builder.objectRef<ReplicateMean>('ReplicateMean').impl
 });
 
 export const CultivarResultType = builder
-  .objectRef<CultivarResult & { severities: LeafSeverity[] }>('CultivarResult')
+  .objectRef<CultivarWithLeaves>('CultivarResult')
   .implement({
     interfaces: [StandingType],
     fields: (t) => ({

@@ -30,6 +30,7 @@ export interface Finding {
 interface Look {
   chances: Chances;
   blades: Regions;
+  bladeAreas: Int32Array;
   /** The side of a square as large as a typical blade, less for a narrow one; 0 with none. */
   bladeSide: number;
 }
@@ -61,11 +62,11 @@ async function look(model: Model, picture: Picture, side: number): Promise<Look>
   const size = networkSize(picture, side / longSide(picture));
   const chances = await model.find(await toPicture(stretched(fromRaw(picture), size)));
   const blades = growBlades(size, chances);
-  const areas = areasOf(blades);
-  const area = typicalArea(areas);
-  const { width, height } = boxesOf(blades)[areas.indexOf(area)]!;
+  const bladeAreas = areasOf(blades);
+  const area = typicalArea(bladeAreas);
+  const { width, height } = boxesOf(blades)[bladeAreas.indexOf(area)]!;
   const breadth = area / Math.hypot(width, height);
-  return { chances, blades, bladeSide: Math.min(Math.sqrt(area), 2 * breadth) };
+  return { chances, blades, bladeAreas, bladeSide: Math.min(Math.sqrt(area), 2 * breadth) };
 }
 
 async function bestLook(model: Model, picture: Picture): Promise<Look> {
@@ -93,12 +94,12 @@ export async function findLeaves(
   picture: Picture,
   unit: Protocol['unit'],
 ): Promise<Finding> {
-  const { chances, blades, bladeSide } = await bestLook(model, picture);
+  const { chances, blades, bladeAreas, bladeSide } = await bestLook(model, picture);
   const [leafChance, , seam] = chances;
   const territory = { ...blades, data: blades.data.slice() };
   joinBlades(territory, seam, unit);
 
-  const [areas, bladeAreas, boxes] = [areasOf(territory), areasOf(blades), boxesOf(territory)];
+  const [areas, boxes] = [areasOf(territory), boxesOf(territory)];
   const largestBlade = new Int32Array(areas.length);
   const chanceSums = new Float64Array(areas.length);
   for (let at = 0; at < leafChance.length; at++) {

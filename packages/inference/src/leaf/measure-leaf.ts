@@ -15,7 +15,7 @@ import { segment } from './segment.ts';
 export interface MeasuredLeaf extends Areas {
   severityPercent: number;
   grade: number;
-  /** Points of severity that the model is in doubt about. */
+  /** The percent of the leaf that the model is in doubt about. */
   uncertainty: number;
   /** Null where the model knows no diseases of the protocol's crop. */
   diagnosis: Diagnosis | null;

@@ -5,7 +5,7 @@ import { runsOf } from '../grid/regions.ts';
 import type { Chances } from '../model/networks.ts';
 import type { CropPlan } from './crop.ts';
 
-/** Lesions of fewer cells are noise: the labels that the network learned from have none. */
+/** Lesions of fewer cells are taken for noise. */
 const MIN_LESION_CELLS = 8;
 /** A loose piece this much smaller than the leaf is dirt beside it. */
 const CRUMB_SHARE = 0.02;
