@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { PGlite } from '@electric-sql/pglite';
 import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from '@prisma/driver-adapter-utils';
@@ -73,15 +73,17 @@ function readOnlyFactory(database: PGlite): Factory {
   return { ...name, connect: async () => adapter, connectToShadowDb: readOnly };
 }
 
-/** The SQL that takes the committed migrations to `schema.prisma`; empty when they agree. */
+/** The SQL that takes the committed migrations to the Prisma schema; empty when they agree. */
 export async function schemaDrift(): Promise<string> {
   const database = await PGlite.create();
   for (const { sql } of await readMigrations('prisma/migrations')) await database.exec(sql);
-  const content = readFileSync('prisma/schema.prisma', 'utf8');
-  const files = [{ path: 'schema.prisma', content }];
+  const files = readdirSync('prisma/schema').map((path) => ({
+    path,
+    content: readFileSync(`prisma/schema/${path}`, 'utf8'),
+  }));
   const factory = bindMigrationAwareSqlAdapterFactory(readOnlyFactory(database));
   const engine = await (await loadEngine()).new(
-    { datamodels: [['schema.prisma', content]] },
+    { datamodels: files.map(({ path, content }) => [path, content]) },
     () => {},
     factory,
   );

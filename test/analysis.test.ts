@@ -4,7 +4,7 @@ import { serve } from './support/command.ts';
 import { onBothDatabases } from './support/databases.ts';
 import { folderOf, tray } from './support/files.ts';
 
-const FIELDS = `headline validated check trait { key unit days } notes { code } batches { name status }
+const FIELDS = `headline validated check trait { key unit days } notes { code } batches { name status inoculationId }
   cultivars { nodes { cultivar verdict observed leaves severities replicates { batch } byIsolate { isolate } } }`;
 
 onBothDatabases((newDatabase) => {
@@ -89,20 +89,22 @@ onBothDatabases((newDatabase) => {
       `{ observations(filter: { experimentIds: [${id}], cultivar: "Twin" }) { nodes { id } } }`,
     );
     const [first, second] = observations.nodes.map((leaf) => leaf.id);
-    const { correctSeverity } = await server.ask(
-      `mutation { correctSeverity(id: ${first}, severityPercent: 0) { currentGrade { source grade } modelGrade { grade } } }`,
+    const { scoreLeaf } = await server.ask(
+      `mutation { scoreLeaf(leaf: { id: ${first}, version: 1 }, severityPercent: 0) { currentGrade { source grade } modelGrade { grade } } }`,
     );
-    expect(correctSeverity).toEqual({
+    expect(scoreLeaf).toEqual({
       currentGrade: { source: 'PERSON', grade: 0 },
       modelGrade: { grade: 4 },
     });
-    await server.ask(`mutation { excludeObservation(id: ${second}, reason: "Rot") { id } }`);
+    await server.ask(
+      `mutation { excludeLeaf(leaf: { id: ${second}, version: 1 }, reason: ROT) { id } }`,
+    );
     expect((await analyse(id)).byName.Twin).toMatchObject({
       leaves: 2,
       observed: expect.closeTo(30.5, -0.7),
     });
     await server.ask(
-      `mutation { correctSeverity(id: ${first}) { id } excludeObservation(id: ${second}) { id } }`,
+      `mutation { useModelGrade(leaf: { id: ${first}, version: 2 }) { id } includeLeaf(leaf: { id: ${second}, version: 2 }) { id } }`,
     );
     expect(await analyse(id)).toEqual(before);
   });
@@ -153,8 +155,9 @@ onBothDatabases((newDatabase) => {
       order: ['Sarpo', 'Cara'],
       batches: [{ status: 'PASSED' }, { name: '2027-04-01', status: 'WITHHELD' }],
     });
+    const { inoculationId } = (await analyse(id)).batches[1];
     await server.ask(
-      `mutation { overrideControls(experimentId: ${id}, date: "2027-04-01", reason: "Weak isolate") { id } }`,
+      `mutation { overrideControls(inoculationId: ${inoculationId}, reason: "Weak isolate") { id } }`,
     );
     const { byName, codes } = await analyse(id);
     expect(byName.Cara.replicates.map(({ batch }) => batch)).toEqual([

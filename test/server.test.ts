@@ -144,15 +144,17 @@ onBothDatabases((newDatabase) => {
     await server.upload(id, 'Carra/1/a.jpg', photo);
     await server.graded(id);
     const [leaf] = await leavesOf(id, 'id');
-    await server.ask(`mutation { excludeObservation(id: ${leaf.id}, reason: "Rot") { id } }`);
+    await server.ask(
+      `mutation { excludeLeaf(leaf: { id: ${leaf.id}, version: 1 }, reason: ROT) { id } }`,
+    );
     expect((await server.upload(id, 'Cara/1/a.jpg', photo, { dpi: 5 })).errors[0].message).toMatch(
-      /Carra, replicate 1, no isolate, no date, no day/,
+      /Carra, replicate 1, no day/,
     );
     expect(await server.upload(id, 'Cara/1/a.jpg', photo, { dpi: 5, move: true })).toMatchObject({
       outcome: 'moved',
     });
-    expect(await leavesOf(id, 'dpi exclusion replicate { cultivar { name } }')).toEqual([
-      { dpi: 5, exclusion: 'Rot', replicate: { cultivar: { name: 'Cara' } } },
+    expect(await leavesOf(id, 'dpi exclusion { reason } replicate { cultivar { name } }')).toEqual([
+      { dpi: 5, exclusion: { reason: 'ROT' }, replicate: { cultivar: { name: 'Cara' } } },
     ]);
     expect(await server.progress(id)).toEqual({ queued: 0, graded: 1, failed: 0 });
     expect(
@@ -161,18 +163,27 @@ onBothDatabases((newDatabase) => {
     ).toBe(1);
   });
 
-  test('what would be averaged in by mistake is refused, and remembered', async () => {
-    const id = await server.create('Mistakes');
-    const reply = async (path) => (await server.upload(id, path, tray([20]))).errors?.[0].message;
-    expect([await reply('EU13/Mira/1/a.jpg'), await reply('Mira/Rep 1/b.jpg')]).toEqual([
-      undefined,
-      undefined,
-    ]);
-    expect(await reply('EU36/Mira/1/c.jpg')).toMatch(/averaged with EU13/);
-    expect(await reply('EU13/Mira/1/a.jpg')).toMatch(/another photo of that name/);
-    expect(await reply('Mock/2/a.jpg')).toMatch(/water control/);
-    await server.graded(id);
-    expect(await server.progress(id)).toEqual({ queued: 0, graded: 2, failed: 3 });
+  test('what would be averaged in by mistake waits in the inbox', async () => {
+    const [id, photo] = [await server.create('Mistakes'), await tray([20, 5])];
+    const uploads = [
+      ['EU13/Mira/1/a.jpg', photo],
+      ['Mira/Rep 1/b.jpg', tray([20])],
+      ['EU13/Mira/1/b.jpg', tray([20, 30, 40])],
+      ['EU36/Mira/1/c.jpg', tray([20])],
+      ['EU13/Mira/1/a.jpg', sharp(photo).jpeg({ quality: 70 }).toBuffer()],
+      ['Mock/2/a.jpg', tray([0])],
+      ['a.jpg', tray([20])],
+    ];
+    for (const [path, bytes] of uploads) {
+      await server.upload(id, path, bytes);
+      await server.graded(id);
+    }
+    expect((await server.inbox(id)).map(({ message }) => message)).toEqual(
+      [/averaged with EU13/, /shows the same leaves/, /water control/, /CULTIVAR\/REPLICATE/].map(
+        (reason) => expect.stringMatching(reason),
+      ),
+    );
+    expect(await leavesOf(id, 'id')).toHaveLength(6);
   });
 
   test('bad files get a message each, and the rest are graded', async () => {
@@ -201,7 +212,7 @@ onBothDatabases((newDatabase) => {
   });
 
   test.each([
-    ['a.jpg', {}, /CULTIVAR\/REPLICATE/],
+    ['a.jpg', { pattern: '{name}' }, /has no {name}/],
     ['Cara/1/a.jpg', { date: '2027-02-30' }, /not a date/],
     ['Cara/1/a.jpg', { dpi: 'five' }, /whole number/],
     ['Day 3/Cara/1/a.jpg', { dpi: '5' }, /says day 3/],

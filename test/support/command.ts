@@ -51,6 +51,10 @@ export async function serve(data, databaseUrl = undefined) {
     post,
     ask,
     progress,
+    async inbox(id) {
+      const query = `{ experiment(id: ${id}) { images(state: INBOX) { nodes { id path message } } } }`;
+      return (await ask(query)).experiment.images.nodes;
+    },
     async create(name, protocol = 'potato-late-blight') {
       const mutation =
         'mutation ($name: String!, $protocol: String!) { createExperiment(name: $name, protocol: $protocol) { id } }';

@@ -10,6 +10,9 @@ import { startApollo } from './graphql/apollo.ts';
 import { createApp } from './http/app.ts';
 import { gradingQueue } from './jobs/grade-image.ts';
 import { installProtocols, installShippedModel } from './services/catalogue.ts';
+import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
+import { startNotifier } from './services/monitor/notifier.ts';
+import { adminTokenOf } from './storage/admin-token.ts';
 import { lockDataFolder } from './storage/data-folder.ts';
 import { FileStore } from './storage/file-store.ts';
 import { PictureCache } from './storage/picture-cache.ts';
@@ -20,6 +23,10 @@ export interface ServerOptions {
   data: string;
   /** A Postgres server to use in place of the embedded database. */
   databaseUrl?: string;
+  /** Where alerts go out to. By default nowhere. */
+  alerts?: AlertSettings;
+  /** The address at which people reach the server, for links in alerts. */
+  publicUrl?: string;
 }
 
 export interface Server {
@@ -49,6 +56,7 @@ async function stopListening(http: HttpServer): Promise<void> {
 
 export async function startServer(options: ServerOptions): Promise<Server> {
   const data = resolve(options.data);
+  const channels = channelsOf(options.alerts ?? {});
   const undo: (() => Promise<unknown>)[] = [];
   const undoAll = async () => {
     for (const step of undo.reverse()) await step();
@@ -80,16 +88,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const apollo = await startApollo();
     undo.push(() => apollo.stop());
 
-    const app = createApp(
-      { db, files, pictures, pool, analyst, queue, modelSha256 },
-      apollo,
-      options.host,
-    );
+    const resources = { db, files, pictures, pool, analyst, queue, modelSha256 };
+    const app = createApp(resources, apollo, options.host, await adminTokenOf(data));
     const http = createServer({ requestTimeout: UPLOAD_TIMEOUT_MS }, app);
     const url = await listen(http, options);
     undo.push(() => stopListening(http));
     await lock.announce(url);
     queue.start();
+    undo.push(startNotifier(resources, channels, (options.publicUrl ?? url).replace(/\/$/, '')));
     return { url, close };
   } catch (error) {
     await close();

@@ -14,7 +14,7 @@ import type { AnalyzeFlags } from './analyze.ts';
 import { jsonReport } from './analyze-json.ts';
 import { textReport } from './analyze-text.ts';
 
-async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string): Promise<Uint8Array> {
   try {
     checkFileSize((await stat(path)).size);
     return await readFile(path);

@@ -3,6 +3,7 @@ import { UserError } from '#grading';
 import manifest from '#root/package.json' with { type: 'json' };
 import { analyzeCommand } from './analyze.ts';
 import { gradeCommand } from './grade/command.ts';
+import { importCommand } from './import/command.ts';
 import { demoCommand, serveCommand } from './server/commands.ts';
 
 const program = new Command('leafgrade')
@@ -14,6 +15,7 @@ const program = new Command('leafgrade')
 program.addCommand(serveCommand());
 program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());
+program.addCommand(importCommand());
 program.addCommand(demoCommand());
 
 try {

@@ -14,12 +14,3 @@ export function areaInMm2(pixels: number, pixelsPerMm: number | null | undefined
 export function equivalentDiameter(area: number): number {
   return 2 * Math.sqrt(area / Math.PI);
 }
-
-/** What a printed label's QR code says: the length of its own side, without the white border. */
-export function scaleLabelText(sideMm: number): string {
-  return `LEAFGRADE:${sideMm}MM`;
-}
-
-export function labelSideMm(text: string): number | null {
-  return Number(/^LEAFGRADE:(\d+(?:\.\d+)?)MM(?::|$)/.exec(text)?.[1]) || null;
-}

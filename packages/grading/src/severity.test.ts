@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import {
   gradeOf,
   LATE_BLIGHT_LIMITS,
-  labelSideMm,
+  labelText,
+  parseLabel,
   protocolNamed,
-  scaleLabelText,
   severityPercent,
 } from './index.ts';
 
@@ -42,9 +42,11 @@ test('more lesion never lowers the grade', () => {
 });
 
 test('only our own labels give a size', () => {
-  expect(labelSideMm(scaleLabelText(22.5))).toBe(22.5);
-  expect(labelSideMm('Desiree 20MM')).toBeNull();
-  expect(labelSideMm('LEAFGRADE:0MM')).toBeNull();
+  const label = { sideMm: 22.5, code: 'A1B2', onSheet: 3 };
+  expect(parseLabel(labelText(label))).toEqual(label);
+  expect(parseLabel(labelText({ sideMm: 30 }))).toEqual({ sideMm: 30, code: null, onSheet: 1 });
+  expect(parseLabel('Desiree 20MM')).toBeNull();
+  expect(parseLabel('LEAFGRADE:0MM')).toBeNull();
 });
 
 test('an unknown protocol lists the known ones', () => {

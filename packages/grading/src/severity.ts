@@ -1,3 +1,5 @@
+import { UserError } from './user-error.ts';
+
 /** Mask values. Diseases take `LESION` and the values above it. */
 export const BACKGROUND = 0;
 export const HEALTHY = 1;
@@ -7,6 +9,15 @@ export const LESION = 2;
 export type GradeLimits = readonly number[];
 
 export const LATE_BLIGHT_LIMITS: GradeLimits = [0.1, 10, 25, 50, 67, 100];
+
+export function checkGradeLimits(limits: GradeLimits): void {
+  const rising = limits.every((limit, at) =>
+    at === 0 ? limit >= 0 : limit > (limits[at - 1] ?? 0),
+  );
+  if (!rising || limits.length < 2 || limits.at(-1) !== 100) {
+    throw new UserError('Grade limits must rise from 0 to 100, as in 0.1,10,25,50,67,100.');
+  }
+}
 
 /** Rounded here, once, so that the grade always agrees with the severity that is reported. */
 export function severityPercent(lesionPixels: number, leafPixels: number): number {

@@ -1,4 +1,12 @@
-export type ErrorCode = 'BAD_INPUT' | 'BAD_PHOTO' | 'NOT_FOUND' | 'CONFLICT' | 'TOO_LARGE';
+export type ErrorCode =
+  | 'BAD_INPUT'
+  | 'BAD_PHOTO'
+  | 'NOT_FOUND'
+  | 'CONFLICT'
+  | 'TOO_LARGE'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  | 'LOCKED';
 
 /** A fault in what the user gave. Its message is shown as it is, with no stack trace. */
 export class UserError extends Error {

@@ -6,12 +6,13 @@ import { type CropPlan, planCrop } from './leaf/crop.ts';
 import { type MeasuredLeaf, measureLeaf } from './leaf/measure-leaf.ts';
 import type { Model } from './model/networks.ts';
 import type { Capture } from './photo/capture.ts';
-import { scaleFromLabel } from './photo/label.ts';
+import { readLabels, type SeenLabel, scaleOf, slantWarnings } from './photo/label.ts';
 import { openPhoto, type Photo, type PhotoSource } from './photo/open.ts';
 
 export interface MeasuredPhoto extends Size, Capture {
   /** In reading order. */
   leaves: MeasuredLeaf[];
+  labels: SeenLabel[];
   warnings: string[];
   modelSha256: string;
 }
@@ -76,18 +77,24 @@ export async function measurePhoto(
   model: Model,
   protocol: Protocol,
   source: PhotoSource,
+  expectLabels = false,
 ): Promise<{ measured: MeasuredPhoto; overview: Picture }> {
   const photo = await openPhoto(source);
   const overview = await photo.picture(overviewSide(photo));
   const { seen, unclear } = await measureLeaves(model, protocol, photo, overview);
   const leaves = inReadingOrder(withoutSlivers(seen));
+  const labels = await readLabels(overview, photo, expectLabels);
   const measured = {
     width: photo.width,
     height: photo.height,
     takenAt: photo.takenAt,
-    scale: (await scaleFromLabel(overview, photo)) ?? photo.scale,
+    scale: scaleOf(labels) ?? photo.scale,
+    labels,
     leaves,
-    warnings: warningsFor(leaves.length, seen.length - leaves.length, unclear),
+    warnings: [
+      ...warningsFor(leaves.length, seen.length - leaves.length, unclear),
+      ...slantWarnings(labels),
+    ],
     modelSha256: model.sha256,
   };
   return { measured, overview };

@@ -39,8 +39,8 @@ export type NoteCode =
   | 'few-cultivars'
   | 'susceptibility-scale';
 
-export interface Note {
-  code: NoteCode;
+export interface Note<Code extends string = NoteCode> {
+  code: Code;
   /** A `blocker` stops some test, a `warning` could change a decision, and `info` explains. */
   level: 'blocker' | 'warning' | 'info';
   message: string;
@@ -51,12 +51,12 @@ export interface Note {
 }
 
 function noteAt(level: Note['level']) {
-  return (
-    code: NoteCode,
+  return <Code extends string = NoteCode>(
+    code: Code,
     message: string,
     fix: string | null = null,
     cultivars: string[] = [],
-  ): Note => ({ code, level, message, fix, cultivars });
+  ): Note<Code> => ({ code, level, message, fix, cultivars });
 }
 
 export const blocker = noteAt('blocker');

@@ -51,3 +51,20 @@ export function replicatesNeeded(plan: Plan, target = 0.8): number | null {
   }
   return null;
 }
+
+/** The smallest difference, on the analysis scale, that is detected with the target power. */
+export function detectableDifference(
+  plan: Omit<Plan, 'difference'>,
+  replicates: number,
+  target = 0.8,
+): number {
+  const reaches = (difference: number) => power({ ...plan, difference }, replicates) >= target;
+  let [low, high] = [0, Math.sqrt(plan.unitVariance + plan.leafVariance)];
+  while (!reaches(high)) high *= 2;
+  while (high - low > 1e-4 * high) {
+    const middle = (low + high) / 2;
+    if (reaches(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
+}

@@ -9,6 +9,8 @@ export interface Sheet {
 
 export const LIMITS = {
   fileBytes: 50 * 2 ** 20,
+  /** A list of cultivars or photos, which the server reads as it answers. */
+  listBytes: 2 * 2 ** 20,
   unpackedBytes: 200 * 2 ** 20,
   readings: 1_000_000,
   /** The header must be among the first rows of its sheet. */

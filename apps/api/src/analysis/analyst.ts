@@ -3,14 +3,13 @@ import { LRUCache } from 'lru-cache';
 import { Tinypool } from 'tinypool';
 import { resultOf } from '#grading';
 import { installedPath } from '../installation.ts';
-import type { Results } from './results.ts';
 import type { Tasks } from './worker.ts';
 
 /** Runs statistics in other threads, so that a large analysis holds up no request. */
 export class Analyst {
   /** A page asks several things of one analysis. */
-  readonly recent = new LRUCache<string, Promise<Results>>({
-    max: 8,
+  readonly recent = new LRUCache<string, Promise<unknown>>({
+    max: 32,
     ttl: 300_000,
     ttlAutopurge: true,
   });

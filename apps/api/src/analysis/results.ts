@@ -1,8 +1,18 @@
-import { counted, gradeOf } from '#grading';
+import { counted, GROWS_ABOVE_MM, gradeOf, SPREADING_ABOVE_MM, UserError } from '#grading';
 import { type Analysis, type CultivarResult, describeMethods, type LeafRow } from '#statistics';
 import type { Context } from '../services/context.ts';
-import { isLesionTrait, SPREADING_ABOVE_MM } from './readings.ts';
-import { type Question, type Study, studyOf } from './study.ts';
+import { type Trial, trialById } from '../services/editing.ts';
+import { notFound } from '../services/names.ts';
+import { remembered } from '../services/remember.ts';
+import { type Ledger, ledgerOf } from './ledger.ts';
+import { isLesionTrait } from './sites.ts';
+import { checkComparable, type Settings, type Study, studyOf } from './study.ts';
+
+export interface Question extends Settings {
+  experimentIds: number[];
+}
+
+const MAX_EXPERIMENTS = 50;
 
 export interface LeafSeverity {
   id: number;
@@ -15,6 +25,7 @@ export interface CultivarWithLeaves extends CultivarResult {
 }
 
 export interface Results {
+  experiments: Trial[];
   study: Study;
   analysis: Analysis;
   cultivars: CultivarWithLeaves[];
@@ -47,31 +58,38 @@ function leavesByCultivar(
   return leaves;
 }
 
-/**
- * Postgres's snapshot changes with every write by any process. So an answer is reused only while
- * nothing at all has changed, and follows every correction and exclusion at once.
- */
-export async function resultsOf(context: Context, question: Question): Promise<Results> {
-  const {
-    db,
-    analyst: { recent },
-  } = context;
-  const snapshot = await db.$queryRaw`SELECT pg_current_snapshot()::text`;
-  const key = JSON.stringify([snapshot, question]);
-  const results = recent.get(key) ?? workOut(context, question);
-  recent.set(key, results);
-  results.catch(() => recent.delete(key));
-  return results;
+export async function resultsOf(
+  context: Context,
+  { experimentIds, ...settings }: Question,
+): Promise<Results> {
+  const ids = [...new Set(experimentIds)].sort((a, b) => a - b);
+  if (ids.length === 0) notFound('experiment');
+  if (ids.length > MAX_EXPERIMENTS)
+    throw new UserError(
+      `At most ${MAX_EXPERIMENTS} experiments can be analysed together.`,
+      'TOO_LARGE',
+    );
+  const experiments = await Promise.all(ids.map((id) => trialById(context, id)));
+  checkComparable(experiments);
+  return remembered(context, ['results', ids, settings], () =>
+    workOut(context, experiments, settings),
+  );
 }
 
-async function workOut({ db, analyst }: Context, question: Question): Promise<Results> {
-  const study = await studyOf(db, question);
+async function workOut(
+  { db, analyst }: Context,
+  experiments: Trial[],
+  settings: Settings,
+): Promise<Results> {
+  const ledgers: Ledger[] = [];
+  for (const experiment of experiments) ledgers.push(await ledgerOf(db, experiment));
+  const study = await studyOf(db, ledgers, settings);
   const analysis = await analyst.run('analyze', study.rows, study.options);
   const leaves = leavesByCultivar(study, analysis);
   const cultivars = analysis.cultivars.map((result) =>
     withItsLeaves(result, leaves.get(result.cultivar) ?? [], analysis),
   );
-  return { study, analysis, cultivars };
+  return { experiments, study, analysis, cultivars };
 }
 
 /** A lesion trait skips leaves with no spreading lesion, but the grades describe all the leaves. */
@@ -95,17 +113,20 @@ export function typicalOf(leaves: LeafSeverity[], count: number): number[] {
 
 /** A paragraph for a report, from what was really done. */
 export function methodsOf({ study, analysis }: Results): string {
-  const { protocol, rows, excluded, corrected } = study;
+  const { protocol, rows, excluded, corrected, thrownOut } = study;
   const models = analysis.modelVersions;
   const byLesion = isLesionTrait(analysis.trait.key);
   return [
-    `Photos were graded with leafgrade under protocol ${protocol.name}, version ${protocol.version}`,
+    `${models.length || corrected ? 'Photos were graded with leafgrade' : 'Leaves were scored by eye'} under protocol ${protocol.name}, version ${protocol.version}`,
     models.length ? `, by model ${models.join(' and ')}. ` : '. ',
     `Severity is lesion area as a percentage of the ${protocol.unit}'s area. `,
     byLesion
-      ? `Each ${protocol.unit}'s largest lesion was measured, and counted as spreading above ${SPREADING_ABOVE_MM} mm. `
+      ? `The lesion at each droplet was measured. Unless a person read it otherwise, it counted as spreading if it was over ${SPREADING_ABOVE_MM} mm wide or grew by over ${GROWS_ABOVE_MM} mm, and as a hypersensitive response if not. `
       : '',
     `Of ${counted(rows.length + excluded, 'reading')}, ${corrected} ${corrected === 1 ? 'was' : 'were'} corrected by eye and ${excluded} excluded. `,
+    thrownOut
+      ? `${counted(thrownOut, 'reading')} of leaves thrown out as fully blighted counted as 100%. `
+      : '',
     describeMethods(analysis),
   ].join('');
 }

@@ -1,15 +1,21 @@
-import { areaInMm2, nameKey, type Protocol, type Trait, UserError } from '#grading';
-import type { AnalysisOptions, AnalysisScale, Check, CheckRole, LeafRow } from '#statistics';
-import type { Db } from '../db/database.ts';
-import { protocolOf } from '../services/catalogue.ts';
-import { NOT_DELETED } from '../services/experiments.ts';
-import { notFound } from '../services/names.ts';
-import { formatDate } from '../services/replicates.ts';
-import { lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
-import { isLesionTrait, lesionValues, type Reading, readingsOf } from './readings.ts';
+import { areaInMm2, nameKey, type Protocol, type Site, type Trait, UserError } from '#grading';
+import {
+  type AnalysisOptions,
+  type AnalysisScale,
+  type Check,
+  type CheckRole,
+  groupBy,
+  type LeafRow,
+  warning,
+} from '#statistics';
+import type { Transaction } from '../db/database.ts';
+import type { Trial } from '../services/editing.ts';
+import { controlDayOf, type Ledger, type Reading, type Unit } from './ledger.ts';
+import { inboxNotes, lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
+import { isCounted } from './rulings.ts';
+import { isLesionTrait, lesionValues, sitesOf } from './sites.ts';
 
-export interface Question {
-  experimentIds: number[];
+export interface Settings {
   trait?: Trait | null;
   dpi?: number | null;
   /** Analyses this isolate alone. */
@@ -17,11 +23,6 @@ export interface Question {
   scale?: AnalysisScale | null;
   pooled?: boolean | null;
   susceptibleCheckValue?: number | null;
-}
-
-export interface BatchSource {
-  experimentId: number;
-  date: string | null;
 }
 
 export interface StudyInoculation {
@@ -37,165 +38,183 @@ export interface Study {
   /** `id` is the observation's. */
   rows: (LeafRow & { id: number })[];
   options: AnalysisOptions;
-  batches: Map<string, BatchSource>;
   /** Those that have readings, whichever isolate was asked for. */
   inoculations: StudyInoculation[];
   excluded: number;
   corrected: number;
+  thrownOut: number;
   notes: StudyNote[];
 }
 
-const MAX_EXPERIMENTS = 50;
-
-async function experimentsOf(db: Db, ids: number[]) {
-  if (ids.length > MAX_EXPERIMENTS)
-    throw new UserError(
-      `At most ${MAX_EXPERIMENTS} experiments can be analysed together.`,
-      'TOO_LARGE',
-    );
-  const experiments = await db.experiment.findMany({
-    where: { id: { in: ids }, ...NOT_DELETED },
-    orderBy: { id: 'asc' },
-    include: {
-      protocol: true,
-      inoculations: { include: { isolate: true } },
-      entries: {
-        where: { role: { not: null } },
-        include: { cultivar: true },
-        orderBy: { id: 'asc' },
-      },
-    },
-  });
-  const [first] = experiments;
-  if (!first || experiments.length < new Set(ids).size) notFound('experiment');
-  const other = experiments.find(({ protocol }) => protocol.name !== first.protocol.name);
+export function checkComparable([first, ...others]: Trial[]): void {
+  const other = others.find(({ protocol }) => protocol.name !== first?.protocol.name);
   if (other)
     throw new UserError(
-      `"${first.name}" and "${other.name}" follow different protocols, so their cultivars cannot be compared.`,
+      `"${first?.name}" and "${other.name}" follow different protocols, so their cultivars cannot be compared.`,
     );
-  if (experiments.some(({ generated }) => generated !== first.generated)) {
+  if (others.some(({ generated }) => generated !== first?.generated))
     throw new UserError('The generated example cannot be analysed together with real experiments.');
-  }
-  return { experiments, protocol: protocolOf(first.protocol) };
 }
 
-type Experiments = Awaited<ReturnType<typeof experimentsOf>>['experiments'];
-
-/** Each date of each experiment is a batch, whichever isolates were applied on it. */
-function batchesOf(experiments: Experiments) {
-  return experiments.flatMap(({ name, inoculations }) =>
-    inoculations.map(({ id, experimentId, date, isolate, controlsOverride }) => {
-      const day = date && formatDate(date);
-      const trial =
-        experiments.length > 1 ? [name, day].filter(Boolean).join(', ') : (day ?? 'Undated');
-      return { id, trial, isolate, controlsOverride, source: { experimentId, date: day } };
-    }),
-  );
-}
-
-function checksOf(
-  experiments: Experiments,
+async function checksOf(
+  db: Transaction,
+  ids: number[],
   scaleValue: number | null | undefined,
-): [Check[], StudyNote[]] {
-  const marked = experiments.flatMap(({ entries }) =>
-    entries.map(({ cultivar, role }) => ({
-      cultivar: cultivar.name,
-      role: role?.toLowerCase() as CheckRole,
-    })),
-  );
+): Promise<[Check[], StudyNote[]]> {
+  const entries = await db.entry.findMany({
+    where: { experimentId: { in: ids }, role: { not: null } },
+    include: { cultivar: true },
+    orderBy: [{ experimentId: 'asc' }, { id: 'asc' }],
+  });
+  const marked = entries.map(({ cultivar, role }) => ({
+    cultivar: cultivar.name,
+    role: role?.toLowerCase() as CheckRole,
+  }));
   // The newest experiment's role holds.
   const checks = [...new Map(marked.map((check) => [check.cultivar, check])).values()];
   const mixed = checks.filter(({ cultivar, role }) =>
     marked.some((m) => m.cultivar === cultivar && m.role !== role),
   );
-  const notes: StudyNote[] = mixed.map(({ cultivar, role }) => ({
-    code: 'mixed-roles',
-    level: 'warning',
-    message: `${cultivar} has different roles in these experiments, and is taken as the ${role} check.`,
-    fix: 'Give it the same role in each.',
-    cultivars: [cultivar],
-  }));
   return [
     checks.map((check) => (check.role === 'susceptible' ? { ...check, scaleValue } : check)),
-    notes,
+    mixed.map(({ cultivar, role }) =>
+      warning(
+        'mixed-roles',
+        `${cultivar} has different roles in these experiments, and is taken as the ${role} check.`,
+        'Give it the same role in each.',
+        [cultivar],
+      ),
+    ),
   ];
 }
 
-export async function studyOf(db: Db, question: Question): Promise<Study> {
-  const { experiments, protocol } = await experimentsOf(db, question.experimentIds);
-  const batches = batchesOf(experiments);
-  const batchOf = new Map(batches.map((batch) => [batch.id, batch]));
-  const wantedKey = question.isolate ? nameKey(question.isolate) : null;
-  const isWanted = ({ inoculationId }: Reading) => {
-    const isolate = batchOf.get(inoculationId)?.isolate;
-    return wantedKey === null || isolate?.mock || isolate?.key === wantedKey;
-  };
-  const everything = await readingsOf(db, question.experimentIds);
-  const all = everything.filter(isWanted);
-  const readings = all.filter(({ excluded }) => !excluded);
-  const inoculated = new Set(everything.map(({ inoculationId }) => inoculationId));
-  const [checks, notes] = checksOf(experiments, question.susceptibleCheckValue);
+const unitKey = ({ unit }: Reading) => `${unit.inoculationId} ${unit.block} ${unit.cultivar}`;
 
-  notes.push(...(await missingDayNotes(db, question.experimentIds)), ...lookalikeNotes(readings));
+/**
+ * Where a leaf is lost and a new one turns up, they are probably one that was not known again. Such a
+ * replicate goes by its daily means, rather than lose both halves of the course.
+ */
+function unfollowedUnits(readings: Reading[]): Set<string> {
+  const photographed = readings.filter(({ imageId, assumed }) => imageId !== null || assumed);
+  const broken = [...groupBy(photographed, unitKey)].filter(([, own]) => {
+    const first = own.reduce((least, { dpi }) => Math.min(least, dpi ?? Infinity), Infinity);
+    const early = new Set(
+      own.filter(({ dpi }) => (dpi ?? first) === first).map(({ leafId }) => leafId),
+    );
+    return own.some(({ leafId }) => !early.has(leafId));
+  });
+  return new Set(broken.map(([key]) => key));
+}
 
-  let trait = question.trait ?? protocol.trait;
-  const unscaled = readings.filter(({ pixelsPerMm }) => !pixelsPerMm).length;
-  if (isLesionTrait(trait) && unscaled) {
-    const fallBack = !question.trait && unscaled === readings.length;
+/** The ledgers are of comparable experiments, oldest first. */
+export async function studyOf(
+  db: Transaction,
+  ledgers: Ledger[],
+  settings: Settings,
+): Promise<Study> {
+  const [{ experiment }] = ledgers as [Ledger];
+  const { protocol } = experiment;
+  const ids = ledgers.map((ledger) => ledger.experiment.id);
+  const trials = new Map<number, string>();
+  for (const { units, experiment: own } of ledgers) {
+    for (const { inoculationId, trial } of units)
+      trials.set(
+        inoculationId,
+        ledgers.length === 1 ? trial : trial === 'Undated' ? own.name : `${own.name}, ${trial}`,
+      );
+  }
+  const wanted = settings.isolate ? nameKey(settings.isolate) : null;
+  const everything = ledgers.flatMap((ledger) => ledger.readings);
+  const all = everything.filter(
+    ({ unit }) => wanted === null || unit.mock || nameKey(unit.isolate ?? '') === wanted,
+  );
+  const readings = all.filter(isCounted);
+  const units = [...new Set(everything.map(({ unit }) => unit))];
+  const [checks, notes] = await checksOf(db, ids, settings.susceptibleCheckValue);
+  notes.push(
+    ...(await inboxNotes(db, ids)),
+    ...(await missingDayNotes(db, ids)),
+    ...lookalikeNotes(units.map(({ cultivar }) => cultivar)),
+  );
+
+  const onlyCalipers =
+    readings.length > 0 &&
+    readings.every(
+      ({ severity, grade, diameterMm }) => (severity ?? grade) === null && diameterMm !== null,
+    );
+  let trait =
+    settings.trait ??
+    (onlyCalipers && !isLesionTrait(protocol.trait) ? 'lesion-diameter' : protocol.trait);
+  const sites = new Map<Reading, Site[]>(
+    isLesionTrait(trait) ? ledgers.flatMap((ledger) => [...sitesOf(ledger)]) : [],
+  );
+  const sizeless = (reading: Reading) =>
+    sites
+      .get(reading)
+      ?.some(({ diameterMm }) => diameterMm === null && trait !== 'infection-efficiency') ?? true;
+  const unscaled = isLesionTrait(trait) ? readings.filter(sizeless).length : 0;
+  if (unscaled) {
+    const fallBack = !settings.trait && unscaled === readings.length;
     notes.push(scaleNote(unscaled, fallBack ? 'Severity is shown instead.' : 'They are left out.'));
     if (fallBack) trait = 'severity';
   }
-  const values = isLesionTrait(trait) ? lesionValues(readings, trait) : [];
+  const values = isLesionTrait(trait) ? lesionValues(readings, sites, trait) : [];
+  const unfollowed = unfollowedUnits(all.filter(({ otherSide }) => !otherSide));
+  const allScaled = readings.every(({ pixelsPerMm }) => pixelsPerMm);
   const rows = readings.map((reading, index) => {
-    const { id, cultivar, block, dpi, severity, leafPixels, pixelsPerMm, modelVersion } = reading;
-    const batch = batchOf.get(reading.inoculationId);
+    const { id, unit, dpi, severity, grade, leafPixels, pixelsPerMm, modelVersion } = reading;
     return {
       id,
-      cultivar,
       dpi,
       severity,
+      grade: severity === null ? grade : null,
       modelVersion,
-      trial: batch?.trial,
-      isolate: batch?.isolate?.name,
-      mock: batch?.isolate?.mock,
-      replicate: block,
-      leaf: reading.leafId,
+      cultivar: unit.cultivar,
+      trial: trials.get(unit.inoculationId),
+      isolate: unit.isolate,
+      mock: unit.mock,
+      replicate: unit.block,
+      leaf: unfollowed.size && unfollowed.has(unitKey(reading)) ? null : reading.leafId,
       value: values[index],
-      leafArea: unscaled ? leafPixels : areaInMm2(leafPixels ?? 0, pixelsPerMm) || null,
+      leafArea: allScaled ? areaInMm2(leafPixels ?? 0, pixelsPerMm) || null : leafPixels,
     };
   });
 
-  const usualDay = rows.some(({ dpi, mock }) => !mock && dpi === protocol.assay.dpi)
-    ? protocol.assay.dpi
-    : null;
+  const controlDpi = controlDayOf(experiment);
+  const overridden = await db.inoculation.findMany({
+    where: { experimentId: { in: ids }, controlsOverride: { not: null } },
+  });
   const options: AnalysisOptions = {
     trait,
     checks,
-    dpi: question.dpi ?? usualDay,
-    scale: question.scale ?? undefined,
-    pooled: question.pooled ?? false,
+    dpi:
+      settings.dpi ??
+      (rows.some(({ dpi, mock }) => !mock && dpi === controlDpi) ? controlDpi : null),
+    scale: settings.scale ?? undefined,
+    pooled: settings.pooled ?? false,
     gradeLimits: protocol.gradeLimits,
     controls: protocol.controls,
-    controlDpi: protocol.assay.dpi,
-    overrides: batches.flatMap(({ trial, controlsOverride }) =>
-      controlsOverride ? [{ trial, reason: controlsOverride }] : [],
-    ),
+    controlDpi,
+    overrides: overridden.map(({ id, controlsOverride }) => ({
+      trial: trials.get(id) ?? '',
+      reason: controlsOverride ?? '',
+    })),
   };
   return {
     protocol,
     rows,
     options,
     notes,
-    batches: new Map(batches.map(({ trial, source }) => [trial, source])),
-    inoculations: batches
-      .filter(({ id }) => inoculated.has(id))
-      .map(({ id, trial, isolate }) => ({
-        id,
-        trial,
-        isolate: isolate?.name ?? '',
-        mock: isolate?.mock ?? false,
-      })),
-    excluded: all.length - readings.length,
-    corrected: readings.filter(({ modelVersion }) => modelVersion === null).length,
+    inoculations: [...groupBy(units, ({ inoculationId }) => inoculationId)]
+      .map(([id, own]) => {
+        const [{ isolate, mock }] = own as [Unit];
+        return { id, trial: trials.get(id) ?? '', isolate: isolate ?? '', mock };
+      })
+      .sort((a, b) => a.id - b.id),
+    excluded: all.filter(({ exclusion, otherSide }) => exclusion && !otherSide).length,
+    corrected: readings.filter(
+      ({ modelVersion, thrownOut, imageId }) => !modelVersion && !thrownOut && imageId,
+    ).length,
+    thrownOut: readings.filter(({ thrownOut }) => thrownOut).length,
   };
 }

@@ -1,4 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import { UserError } from '#grading';
 import { type Prisma, PrismaClient } from '../generated/prisma/client.ts';
@@ -23,6 +24,14 @@ async function openServer(url: string): Promise<Connection> {
   return { pool, close: () => pool.end() };
 }
 
+/** In a transaction Prisma asks for included relations all at once, which pg has deprecated. */
+function queryInTurn(client: pg.PoolClient): void {
+  const [query, inTurn] = [client.query.bind(client) as (...args: unknown[]) => unknown, pLimit(1)];
+  const queued = (...args: unknown[]) =>
+    typeof args.at(-1) === 'function' ? query(...args) : inTurn(() => query(...args));
+  Object.assign(client, { query: queued });
+}
+
 export async function openDatabase(
   embeddedFolder: string,
   url: string | undefined,
@@ -34,6 +43,11 @@ export async function openDatabase(
     await connection.close();
     throw error;
   }
+  const seen = new WeakSet<pg.PoolClient>();
+  connection.pool.on('acquire', (client) => {
+    if (!seen.has(client)) queryInTurn(client);
+    seen.add(client);
+  });
   const db = new PrismaClient({
     adapter: new PrismaPg(connection.pool),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },

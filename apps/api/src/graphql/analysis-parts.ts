@@ -11,7 +11,7 @@ import type {
   Reproduction,
 } from '#statistics';
 import type { StudyNote } from '../analysis/notes.ts';
-import type { BatchSource, StudyInoculation } from '../analysis/study.ts';
+import type { StudyInoculation } from '../analysis/study.ts';
 import { builder, wordEnum } from './builder.ts';
 
 export const AnalysedTraitType = builder.objectRef<AnalysedTrait>('AnalysedTrait').implement({
@@ -125,12 +125,14 @@ const BatchStatusType = wordEnum('BatchStatus', [
   'unvalidated',
 ]);
 
-export const BatchType = builder.objectRef<Batch & Partial<BatchSource>>('Batch').implement({
+export const BatchType = builder.objectRef<Batch & { inoculationId?: number }>('Batch').implement({
   description: 'One inoculation date of one experiment, and how its controls did.',
   fields: (t) => ({
     name: t.exposeString('trial'),
-    experimentId: t.exposeID('experimentId', { nullable: true }),
-    date: t.exposeString('date', { nullable: true }),
+    inoculationId: t.exposeID('inoculationId', {
+      nullable: true,
+      description: 'One of its inoculations, for `overrideControls`.',
+    }),
     status: t.expose('status', { type: BatchStatusType }),
     controls: t.expose('controls', { type: [ControlType] }),
     overrideReason: t.exposeString('overrideReason', { nullable: true }),

@@ -1,7 +1,8 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
-import { nameKey, TRAITS, UserError } from '#grading';
+import { nameKey, UserError } from '#grading';
 import { SCALES } from '#statistics';
 import { methodsOf, type Results, resultsOf } from '../analysis/results.ts';
+import { modelCheckOf } from '../services/review/validation.ts';
 import {
   AnalysedTraitType,
   BatchType,
@@ -13,10 +14,11 @@ import {
   ReproductionType,
 } from './analysis-parts.ts';
 import { builder, PAGE, rowId, wordEnum } from './builder.ts';
+import { TraitType } from './catalogue.ts';
 import { CultivarResultType } from './cultivar-result.ts';
 import { ExperimentType } from './experiment.ts';
+import { ModelCheckType } from './validation.ts';
 
-const TraitType = wordEnum('Trait', TRAITS);
 const ScaleType = wordEnum('AnalysisScale', SCALES);
 const MAX_COMPARED = 100;
 
@@ -63,7 +65,10 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
     batches: t.field({
       type: [BatchType],
       resolve: ({ analysis, study }) =>
-        analysis.batches.map((batch) => ({ ...batch, ...study.batches.get(batch.trial) })),
+        analysis.batches.map((batch) => ({
+          ...batch,
+          inoculationId: study.inoculations.find(({ trial }) => trial === batch.trial)?.id,
+        })),
     }),
     inoculations: t.field({
       type: [InoculationPartType],
@@ -80,6 +85,18 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
     notes: t.field({
       type: [NoteType],
       resolve: ({ analysis, study }) => [...study.notes, ...analysis.notes],
+    }),
+    modelChecks: t.field({
+      type: [ModelCheckType],
+      description:
+        'One for each model that its experiments are pinned to. Empty where no model gave a reading.',
+      resolve: ({ experiments, analysis }, _, context) => {
+        const byModel = new Map(
+          experiments.map((experiment) => [experiment.modelSha256, experiment]),
+        );
+        const used = analysis.modelVersions.length ? [...byModel.values()] : [];
+        return Promise.all(used.map((experiment) => modelCheckOf(context, experiment)));
+      },
     }),
     methods: t.string({
       description: 'A paragraph on what was done, for a report.',

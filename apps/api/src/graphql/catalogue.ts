@@ -1,97 +1,143 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
-import { FLAGS, type Flag, nameKey, PROTOCOLS, type Protocol } from '#grading';
-import type { Prisma } from '../generated/prisma/client.ts';
-import { NOT_DELETED } from '../services/experiments.ts';
-import { builder, PAGE } from './builder.ts';
+import { FLAGS, type Flag, type Protocol, TRAITS } from '#grading';
+import type { Isolate, Model } from '../generated/prisma/client.ts';
+import { currentProtocols, defineProtocol, isShipped } from '../services/catalogue.ts';
+import { readsSites } from '../services/review/scores.ts';
+import { builder, PAGE, wordEnum } from './builder.ts';
+import { maybe, plain, plainType } from './fields.ts';
 
-export const ProtocolType = builder.objectRef<Protocol>('Protocol').implement({
-  description: 'How an assay is run and graded.',
+export const TraitType = wordEnum('Trait', TRAITS, 'What cultivars are compared by.');
+const UnitType = wordEnum(
+  'MeasuredUnit',
+  ['leaf', 'leaflet'],
+  'Whether leaflets on one stalk are measured as one.',
+);
+const MethodType = wordEnum(
+  'InoculationMethod',
+  ['droplet', 'spray'],
+  'How the inoculum is applied.',
+);
+const AssaySideType = wordEnum(
+  'AssaySide',
+  ['upper', 'under'],
+  'The side that is inoculated and photographed.',
+);
+
+const SAYS = {
+  gradeLimits: 'The highest severity, in percent, of each grade from 0. The last is 100.',
+  trait: 'What cultivars are compared by, unless another is asked for.',
+  unit: 'What is measured as one.',
+  susceptibleAtLeast: 'The mean severity, in percent, that the susceptible check must reach.',
+  resistantAtMost: "The limit on the resistant check's mean severity, in percent.",
+  mockAtMost: "The limit on the mock's mean severity, in percent.",
+  method: 'How the inoculum is applied.',
+  replicates: 'The usual number of replicates.',
+  leaves: 'The usual number of leaves in a replicate.',
+  dpi: 'The usual day of assessment, in days post inoculation.',
+  sporesPerMl: 'The dose, in spores a millilitre.',
+  volumeMicrolitres: "A droplet's volume, in microlitres.",
+  side: 'The side that is inoculated and photographed.',
+};
+
+export const ProtocolType = plainType<Protocol>(
+  'Protocol',
+  'How an assay is run and graded.',
+)({
+  name: ['String', 'What commands and `createExperiment` call it.'],
+  version: ['Int', 'An experiment keeps the version that it began with.'],
+  title: ['String', 'What people call it.'],
+  own: ['Boolean', 'Whether this lab defined it.', (protocol) => !isShipped(protocol)],
+  crop: ['String?', 'Null where any plant will do.'],
+  diseases: [['String'], 'The diseases that it measures.'],
+  unit: [UnitType, SAYS.unit],
+  trait: [TraitType, SAYS.trait],
+  readsSites: ['Boolean', 'Whether the reaction at each droplet is reviewed.', readsSites],
+  gradeLimits: [['Float'], SAYS.gradeLimits],
+  susceptibleAtLeast: [
+    'Float',
+    SAYS.susceptibleAtLeast,
+    ({ controls }) => controls.susceptibleAtLeast,
+  ],
+  resistantAtMost: ['Float', SAYS.resistantAtMost, ({ controls }) => controls.resistantAtMost],
+  mockAtMost: ['Float', SAYS.mockAtMost, ({ controls }) => controls.mockAtMost],
+  method: [MethodType, SAYS.method, ({ assay }) => assay.method],
+  replicates: ['Int', SAYS.replicates, ({ assay }) => assay.replicates],
+  leaves: ['Int', SAYS.leaves, ({ assay }) => assay.leaves],
+  dpi: ['Int?', SAYS.dpi, ({ assay }) => assay.dpi],
+  sporesPerMl: ['Float?', SAYS.sporesPerMl, ({ assay }) => assay.sporesPerMl],
+  volumeMicrolitres: ['Float?', SAYS.volumeMicrolitres, ({ assay }) => assay.volumeMicrolitres],
+  side: [maybe(AssaySideType), SAYS.side, ({ assay }) => assay.side],
+});
+
+const ProtocolInputType = builder.inputType('ProtocolInput', {
+  description: 'What is left out is taken from the protocol that it is based on.',
   fields: (t) => ({
-    name: t.exposeString('name'),
-    version: t.exposeInt('version'),
-    title: t.exposeString('title'),
-    crop: t.exposeString('crop', { nullable: true }),
-    diseases: t.exposeStringList('diseases'),
-    unit: t.exposeString('unit', { description: 'What is measured as one: `leaf` or `leaflet`.' }),
-    gradeLimits: t.floatList({
-      description: 'The highest severity, in percent, of each grade from 0.',
-      resolve: ({ gradeLimits }) => [...gradeLimits],
+    title: t.string({
+      required: true,
+      description: 'A title that is used again makes a new version.',
     }),
-    dpi: t.int({
-      nullable: true,
-      description: 'The usual day of assessment.',
-      resolve: ({ assay }) => assay.dpi,
+    basedOn: t.string({
+      required: true,
+      description: 'The name of the protocol that gives its crop and diseases.',
     }),
+    gradeLimits: t.floatList({ description: SAYS.gradeLimits }),
+    trait: t.field({ type: TraitType, description: SAYS.trait }),
+    unit: t.field({ type: UnitType, description: SAYS.unit }),
+    susceptibleAtLeast: t.float({ description: SAYS.susceptibleAtLeast }),
+    resistantAtMost: t.float({ description: SAYS.resistantAtMost }),
+    mockAtMost: t.float({ description: SAYS.mockAtMost }),
+    method: t.field({ type: MethodType, description: SAYS.method }),
+    replicates: t.int({ description: SAYS.replicates }),
+    leaves: t.int({ description: SAYS.leaves }),
+    dpi: t.int({ description: SAYS.dpi }),
+    sporesPerMl: t.float({ description: SAYS.sporesPerMl }),
+    volumeMicrolitres: t.float({ description: SAYS.volumeMicrolitres }),
+    side: t.field({ type: AssaySideType, description: SAYS.side }),
   }),
 });
 
-export const FlagType = builder.objectRef<{ name: Flag }>('Flag').implement({
-  description: 'A reason to look at a leaf before trusting its numbers.',
-  fields: (t) => ({
-    name: t.exposeString('name'),
-    meaning: t.string({ resolve: ({ name }) => FLAGS[name] }),
-  }),
+export const FlagType = plainType<{ name: Flag }>(
+  'Flag',
+  'A reason to look at a leaf before trusting its numbers.',
+)({
+  name: ['String', 'Stable, unlike the meaning.'],
+  meaning: ['String', 'A sentence for people.', ({ name }) => FLAGS[name]],
 });
 
 builder.prismaObject('Model', {
   description: 'A model file, which never changes.',
-  fields: (t) => ({ name: t.exposeString('name'), sha256: t.exposeString('sha256') }),
+  fields: (t) =>
+    plain<Model>(t)({
+      name: ['String', 'From its manifest.'],
+      sha256: ['String', 'Of the file. Its first 12 digits are the model version in results.'],
+    }),
 });
 
 builder.prismaObject('Isolate', {
-  fields: (t) => ({
-    id: t.exposeID('id'),
-    name: t.exposeString('name'),
-    mock: t.exposeBoolean('mock', { description: 'A water control, which comparisons leave out.' }),
-  }),
-});
-
-builder.prismaObject('Cultivar', {
-  description: 'A cultivar or clone, shared by all experiments.',
-  fields: (t) => ({
-    id: t.exposeID('id'),
-    name: t.exposeString('name'),
-    entries: t.relatedConnection('entries', {
-      description: 'Its part in each experiment, newest first.',
-      cursor: 'id',
-      query: { where: { experiment: NOT_DELETED }, orderBy: { id: 'desc' } },
+  description: 'A strain of the pathogen, shared by all experiments.',
+  fields: (t) =>
+    plain<Isolate>(t)({
+      id: ['ID', 'Its id.'],
+      name: ['String', 'As it was first spelled.'],
+      mock: ['Boolean', 'A water control, which comparisons leave out.'],
     }),
-  }),
 });
 
-function cultivarsWhere(containing: string | null | undefined): Prisma.CultivarWhereInput {
-  // Prisma passes `contains` to LIKE as it is.
-  const contains = nameKey(containing ?? '').replace(/[\\%_]/g, '\\$&');
-  return { key: { contains }, entries: { some: { experiment: NOT_DELETED } } };
-}
-
-builder.queryFields((t) => ({
-  protocols: t.connection({
+builder.queryField('protocols', (t) =>
+  t.connection({
     type: ProtocolType,
-    description: 'The protocols that a new experiment may follow.',
-    resolve: (_, args) => resolveArrayConnection({ args, ...PAGE }, PROTOCOLS),
+    description:
+      "The protocols that a new experiment may follow: those shipped, then the lab's own.",
+    resolve: async (_, args, { db }) =>
+      resolveArrayConnection({ args, ...PAGE }, await currentProtocols(db)),
   }),
-  cultivars: t.prismaConnection({
-    type: 'Cultivar',
-    description: 'Cultivars in any experiment, by name.',
-    cursor: 'key',
-    args: {
-      containing: t.arg.string({ description: 'Part of the name, in any case and spacing.' }),
-    },
-    totalCount: (_, { containing }, { db }) =>
-      db.cultivar.count({ where: cultivarsWhere(containing) }),
-    resolve: (query, _, { containing }, { db }) =>
-      db.cultivar.findMany({
-        ...query,
-        where: cultivarsWhere(containing),
-        orderBy: { key: 'asc' },
-      }),
+);
+
+builder.mutationField('defineProtocol', (t) =>
+  t.field({
+    type: ProtocolType,
+    description: "Adds a lab's own protocol, or a new version of one.",
+    args: { protocol: t.arg({ type: ProtocolInputType, required: true }) },
+    resolve: (_, { protocol }, context) => defineProtocol(context, protocol),
   }),
-  cultivar: t.prismaField({
-    type: 'Cultivar',
-    nullable: true,
-    args: { name: t.arg.string({ required: true, description: 'In any case and spacing.' }) },
-    resolve: (query, _, { name }, { db }) =>
-      db.cultivar.findUnique({ ...query, where: { key: nameKey(name) } }),
-  }),
-}));
+);

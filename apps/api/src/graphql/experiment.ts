@@ -1,108 +1,187 @@
-import { DEFAULT_PROTOCOL } from '#grading';
+import { DEFAULT_PROTOCOL, nameKey } from '#grading';
+import type { Experiment, Prisma } from '../generated/prisma/client.ts';
+import { NOT_DELETED, permitted, visible } from '../services/access.ts';
 import { protocolOf } from '../services/catalogue.ts';
+import type { Context } from '../services/context.ts';
 import { createExampleTrial } from '../services/example.ts';
 import {
   createExperiment,
   deleteExperiment,
-  NOT_DELETED,
+  lockExperiment,
+  renameExperiment,
   restoreExperiment,
+  unlockExperiment,
 } from '../services/experiments.ts';
-import { daysOf, type Progress, progressOf } from '../services/images.ts';
-import { hasObservations } from '../services/observations.ts';
+import { type Progress, progressOf } from '../services/images.ts';
+import { daysOf } from '../services/observations.ts';
+import { regradeExperiment } from '../services/review/regrade.ts';
 import { builder, rowId } from './builder.ts';
 import { ProtocolType } from './catalogue.ts';
+import { batched, iso, plain, plainType } from './fields.ts';
 
-const ProgressType = builder.objectRef<Progress>('Progress').implement({
-  description: 'Photos in each state.',
-  fields: (t) => ({
-    queued: t.exposeInt('queued'),
-    graded: t.exposeInt('graded'),
-    failed: t.exposeInt('failed'),
-  }),
+const ProgressType = plainType<Progress>(
+  'Progress',
+  'Numbers of photos in each state.',
+)({
+  queued: ['Int', 'Waiting to be graded.'],
+  graded: ['Int', 'Graded and placed.'],
+  inbox: ['Int', 'Waiting for a person to say where they belong.'],
+  failed: ['Int', 'Unreadable.'],
 });
+
+const [progress, days] = [batched(progressOf), batched(daysOf)];
 
 export const ExperimentType = builder.prismaObject('Experiment', {
   description: 'Cultivars screened under one protocol and graded by one model.',
   fields: (t) => ({
-    id: t.exposeID('id'),
-    name: t.exposeString('name'),
-    generated: t.exposeBoolean('generated', { description: 'Its photos were drawn by code.' }),
-    createdAt: t.string({
-      description: 'ISO 8601.',
-      resolve: ({ createdAt }) => createdAt.toISOString(),
+    ...plain<Experiment>(t)({
+      id: ['ID', 'Its id.'],
+      name: ['String', 'Unique, whatever its case and spacing.'],
+      owner: ['String?', 'Who created it.'],
+      generated: ['Boolean', 'Its photos were drawn by code.'],
+      createdAt: ['String', 'ISO 8601.', ({ createdAt }) => iso(createdAt)],
+      lockedAt: [
+        'String?',
+        'When it was signed off, in ISO 8601. Null while it runs.',
+        ({ lockedAt }) => iso(lockedAt),
+      ],
+      lockedBy: ['String?', 'Who signed it off.'],
+      newerModel: [
+        'Boolean',
+        'Whether new experiments get another model than its own.',
+        (own, context) => own.modelSha256 !== context.modelSha256,
+      ],
+      progress: [
+        ProgressType,
+        'How far its photos have come.',
+        ({ id }, context) => progress(context, id),
+      ],
+      hasLeaves: [
+        'Boolean',
+        'Whether there is anything to analyse yet.',
+        async ({ id }, context) => (await days(context, id)).length > 0,
+      ],
+      days: [
+        ['Int'],
+        'The days post inoculation that have leaves.',
+        async ({ id }, context) => (await days(context, id)).filter((day) => day !== null),
+      ],
     }),
     protocol: t.field({
       type: ProtocolType,
+      description: 'In the version that it began with.',
       select: { protocol: true },
       resolve: ({ protocol }) => protocolOf(protocol),
     }),
     model: t.relation('model', { description: 'The model that it is pinned to.' }),
-    progress: t.field({
-      type: ProgressType,
-      resolve: ({ id }, _, context) => progressOf(context, id),
-    }),
-    hasLeaves: t.boolean({
-      description: 'Whether there is anything to analyse yet.',
-      resolve: ({ id }, _, context) => hasObservations(context, id),
-    }),
-    days: t.intList({
-      description: 'The days post inoculation that have photos.',
-      resolve: ({ id }, _, context) => daysOf(context, id),
-    }),
     entries: t.relatedConnection('entries', {
+      description: 'Its cultivars.',
       cursor: 'id',
       totalCount: true,
       query: { orderBy: { id: 'asc' } },
     }),
     inoculations: t.relatedConnection('inoculations', {
+      description: 'Each isolate on each date.',
       cursor: 'id',
       query: { orderBy: { id: 'asc' } },
     }),
   }),
 });
+
+function experimentsWhere(
+  context: Context,
+  { name, deleted }: { name?: string | null; deleted?: boolean | null },
+): Prisma.ExperimentWhereInput {
+  return {
+    ...(deleted ? { NOT: NOT_DELETED, ...permitted(context.user) } : visible(context)),
+    key: name == null ? undefined : nameKey(name),
+  };
+}
 
 builder.queryFields((t) => ({
   experiments: t.prismaConnection({
     type: ExperimentType,
     description: 'Newest first.',
     cursor: 'id',
-    totalCount: (_, __, { db }) => db.experiment.count({ where: NOT_DELETED }),
-    resolve: (query, _, __, { db }) =>
-      db.experiment.findMany({ ...query, where: NOT_DELETED, orderBy: { id: 'desc' } }),
+    args: {
+      name: t.arg.string({ description: 'Only the one of this name, in any case and spacing.' }),
+      deleted: t.arg.boolean({
+        description: 'Deleted experiments instead, which can be restored.',
+      }),
+    },
+    totalCount: (_, args, context) =>
+      context.db.experiment.count({ where: experimentsWhere(context, args) }),
+    resolve: (query, _, args, context) =>
+      context.db.experiment.findMany({
+        ...query,
+        where: experimentsWhere(context, args),
+        orderBy: { id: 'desc' },
+      }),
   }),
   experiment: t.prismaField({
     type: ExperimentType,
     nullable: true,
+    description: 'One experiment.',
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _, { id }, { db }) =>
-      db.experiment.findFirst({ ...query, where: { id: rowId(id), ...NOT_DELETED } }),
+    resolve: (query, _, { id }, context) =>
+      context.db.experiment.findFirst({ ...query, where: { id: rowId(id), ...visible(context) } }),
   }),
 }));
 
-builder.mutationFields((t) => ({
-  createExperiment: t.field({
-    type: ExperimentType,
-    args: {
-      name: t.arg.string({ required: true }),
-      protocol: t.arg.string({ required: true, defaultValue: DEFAULT_PROTOCOL }),
-    },
-    resolve: (_, input, context) => createExperiment(context, input),
-  }),
-  createExampleTrial: t.field({
-    type: ExperimentType,
-    description:
-      'Draws a trial and queues its trays for grading. Returns the existing one, if any.',
-    resolve: (_, __, context) => createExampleTrial(context),
-  }),
-  deleteExperiment: t.field({
-    type: ExperimentType,
-    description: 'Hides an experiment. `restoreExperiment` brings it back.',
-    args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, context) => deleteExperiment(context, rowId(id)),
-  }),
-  restoreExperiment: t.field({
-    type: ExperimentType,
-    args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, context) => restoreExperiment(context, rowId(id)),
-  }),
-}));
+builder.mutationFields((t) => {
+  const byId = (description: string, act: (context: Context, id: number) => Promise<Experiment>) =>
+    t.field({
+      type: ExperimentType,
+      description,
+      args: { id: t.arg.id({ required: true }) },
+      resolve: (_, { id }, context) => act(context, rowId(id)),
+    });
+  return {
+    createExperiment: t.field({
+      type: ExperimentType,
+      description: 'Starts an experiment, with no plan yet.',
+      args: {
+        name: t.arg.string({ required: true }),
+        protocol: t.arg.string({ required: true, defaultValue: DEFAULT_PROTOCOL }),
+      },
+      resolve: (_, input, context) => createExperiment(context, input),
+    }),
+    createExampleTrial: t.field({
+      type: ExperimentType,
+      description:
+        'Draws a trial and queues its trays for grading. Returns the existing one, if any.',
+      resolve: (_, __, context) => createExampleTrial(context),
+    }),
+    renameExperiment: t.field({
+      type: ExperimentType,
+      description: 'Printed labels go on working.',
+      args: { id: t.arg.id({ required: true }), name: t.arg.string({ required: true }) },
+      resolve: (_, { id, name }, context) => renameExperiment(context, rowId(id), name),
+    }),
+    regradeExperiment: t.field({
+      type: ExperimentType,
+      description:
+        'Grades every photo again. What people have corrected, accepted, removed or excluded stays so.',
+      args: {
+        id: t.arg.id({ required: true }),
+        model: t.arg.string({
+          description: 'Its SHA-256. By default the model that new experiments get.',
+        }),
+      },
+      resolve: (_, { id, model }, context) => regradeExperiment(context, rowId(id), model ?? null),
+    }),
+    deleteExperiment: byId(
+      'Hides an experiment. `restoreExperiment` brings it back.',
+      deleteExperiment,
+    ),
+    restoreExperiment: byId('Brings back a deleted experiment.', restoreExperiment),
+    lockExperiment: byId(
+      'Signs an experiment off. Only decisions and notes can change afterwards.',
+      lockExperiment,
+    ),
+    unlockExperiment: byId(
+      'Lets a locked experiment be changed again. For admins.',
+      unlockExperiment,
+    ),
+  };
+});

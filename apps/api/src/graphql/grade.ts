@@ -1,63 +1,79 @@
 import { areaInMm2, type Box, equivalentDiameter, type Flag } from '#grading';
 import type { Lesion } from '#inference';
-import { GradeSource } from '../generated/prisma/enums.ts';
+import { type Grade, GradeSource, type Mask } from '../generated/prisma/client.ts';
 import { builder } from './builder.ts';
 import { FlagType } from './catalogue.ts';
+import { iso, maybe, plain, plainType } from './fields.ts';
 
-const GradeSourceType = builder.enumType(GradeSource, { name: 'GradeSource' });
+const GradeSourceType = builder.enumType(GradeSource, {
+  name: 'GradeSource',
+  description: 'Who gave a grade.',
+});
 
-const BoxType = builder.objectRef<Box>('Box').implement({
-  description: "In the upright photo's own pixels, from its top left corner.",
+const BOX = {
+  x: 'Pixels from the left edge.',
+  y: 'Pixels from the top edge.',
+  width: 'In pixels.',
+  height: 'In pixels.',
+};
+export const MASK = {
+  window: 'The part of the photo that it lies over.',
+  width: 'Cells across.',
+  height: 'Cells down.',
+  cells:
+    'Base64 of raw DEFLATE of a byte a cell, row by row: 0 background, 1 healthy, 2 and up lesion.',
+};
+
+export const BoxType = plainType<Box>(
+  'Box',
+  "A rectangle in the upright photo's own pixels.",
+)({
+  x: ['Int', BOX.x],
+  y: ['Int', BOX.y],
+  width: ['Int', BOX.width],
+  height: ['Int', BOX.height],
+});
+
+export const BoxInputType = builder.inputType('BoxInput', {
+  description: "A rectangle in the upright photo's own pixels.",
   fields: (t) => ({
-    x: t.exposeInt('x'),
-    y: t.exposeInt('y'),
-    width: t.exposeInt('width'),
-    height: t.exposeInt('height'),
+    x: t.int({ required: true, description: BOX.x }),
+    y: t.int({ required: true, description: BOX.y }),
+    width: t.int({ required: true, description: BOX.width }),
+    height: t.int({ required: true, description: BOX.height }),
   }),
 });
 
-const LesionType = builder.objectRef<Lesion & { mm2: number | null }>('Lesion').implement({
-  description:
-    "Positions and pixels are the upright photo's. Millimetres are null without a scale.",
-  fields: (t) => ({
-    x: t.exposeInt('x'),
-    y: t.exposeInt('y'),
-    pixels: t.exposeInt('pixels'),
-    diameterPixels: t.float({
-      description: '2√(area/π).',
-      resolve: ({ pixels }) => equivalentDiameter(pixels),
-    }),
-    areaMm2: t.exposeFloat('mm2', { nullable: true }),
-    diameterMm: t.float({
-      nullable: true,
-      description: '2√(area/π).',
-      resolve: ({ mm2 }) => mm2 && equivalentDiameter(mm2),
-    }),
-    limitedByMargin: t.exposeBoolean('limitedByMargin', {
-      description: "It has reached the leaf's edge.",
-    }),
-    limitedByLesion: t.exposeBoolean('limitedByLesion', {
-      description: 'It has run into another lesion.',
-    }),
-  }),
+const LesionType = plainType<Lesion & { mm2: number | null }>(
+  'Lesion',
+  'One lesion. Millimetres are null without a scale.',
+)({
+  x: ['Int', "Its middle, in pixels from the photo's left edge."],
+  y: ['Int', "Its middle, in pixels from the photo's top edge."],
+  pixels: ['Int', 'Its area, in pixels.'],
+  diameterPixels: ['Float', '2√(area/π), in pixels.', ({ pixels }) => equivalentDiameter(pixels)],
+  areaMm2: ['Float?', 'Its area, in mm².', ({ mm2 }) => mm2],
+  diameterMm: ['Float?', '2√(area/π), in mm.', ({ mm2 }) => mm2 && equivalentDiameter(mm2)],
+  limitedByMargin: ['Boolean', "It has reached the leaf's edge."],
+  limitedByLesion: ['Boolean', 'It has run into another lesion.'],
 });
+
+export const pictureUrl = (gradeId: number, large?: boolean | null): string =>
+  `/files/grades/${gradeId}/${large ? 'large' : 'small'}.jpg`;
 
 builder.prismaObject('Mask', {
   description: 'A grid of tissue classes, stretched over a window of the photo.',
   fields: (t) => ({
-    window: t.field({ type: BoxType, resolve: ({ window }) => window as unknown as Box }),
-    width: t.exposeInt('width', { description: 'Cells across.' }),
-    height: t.exposeInt('height', { description: 'Cells down.' }),
-    cells: t.string({
-      description:
-        'Base64 of raw DEFLATE of a byte a cell, row by row: 0 background, 1 healthy, 2 lesion.',
-      resolve: ({ cells }) => Buffer.from(cells).toString('base64'),
+    ...plain<Mask>(t)({
+      window: [BoxType, MASK.window],
+      width: ['Int', MASK.width],
+      height: ['Int', MASK.height],
+      cells: ['String', MASK.cells, ({ cells }) => Buffer.from(cells).toString('base64')],
     }),
     pictureUrl: t.string({
       description: 'A JPEG of the window, at most 320 pixels long, or 960 if `large`.',
       args: { large: t.arg.boolean() },
-      resolve: ({ gradeId }, { large }) =>
-        `/files/grades/${gradeId}/${large ? 'large' : 'small'}.jpg`,
+      resolve: ({ gradeId }, { large }) => pictureUrl(gradeId, large),
     }),
   }),
 });
@@ -76,51 +92,51 @@ function mm2(
 const lesionsOf = (grade: { lesions: unknown }) => grade.lesions as Lesion[] | null;
 
 export const GradeType = builder.prismaObject('Grade', {
-  description: 'One reading of a leaf, by a model or a person. It never changes.',
+  description:
+    'One reading of a leaf, by a model or a person. It never changes. Areas are null where it has no mask.',
   fields: (t) => ({
-    id: t.exposeID('id'),
-    source: t.expose('source', { type: GradeSourceType }),
-    model: t.relation('model', { nullable: true }),
-    createdAt: t.string({
-      description: 'ISO 8601.',
-      resolve: ({ createdAt }) => createdAt.toISOString(),
+    ...plain<Grade>(t)({
+      id: ['ID', 'Its id.'],
+      source: [GradeSourceType, 'Whether a model or a person gave it.'],
+      author: ['String?', "The person's name."],
+      createdAt: ['String', 'ISO 8601.', ({ createdAt }) => iso(createdAt)],
+      severityPercent: [
+        'Float?',
+        "Lesion area over the leaf's area, 0 to 100. Null where only a grade or a diameter was scored.",
+      ],
+      grade: ['Int?', "On the protocol's scale, from 0."],
+      lesionDiameterMm: ['Float?', 'As measured with calipers, in mm.'],
+      uncertainty: ['Float?', 'Points of severity that the model is in doubt about.'],
+      diagnosis: ['String?', "The model's name for the disease, or `healthy`."],
+      confidence: ['Float?', 'The probability, 0 to 1, that the diagnosis is right.'],
+      heatMapUrl: [
+        'String?',
+        "A PNG of the diagnosis's Grad-CAM map, to lay over the mask's window.",
+        ({ id, diagnosis }) => diagnosis && `/files/grades/${id}/heat.png`,
+      ],
+      flags: [
+        [FlagType],
+        'Reasons to look at the leaf.',
+        ({ flags }) => flags.map((name) => ({ name: name as Flag })),
+      ],
+      box: [maybe(BoxType), 'The tightest box around the leaf.'],
+      leafPixels: ['Int?', "The leaf's area, in pixels."],
+      lesionPixels: ['Int?', "The lesions' area, in pixels."],
+      lesionCount: ['Int?', 'The number of lesions.', (grade) => lesionsOf(grade)?.length],
     }),
-    severityPercent: t.exposeFloat('severityPercent', {
-      description: "Lesion area over the leaf's area, 0 to 100.",
-    }),
-    grade: t.exposeInt('grade', { description: "On the protocol's scale." }),
-    uncertainty: t.exposeFloat('uncertainty', {
-      nullable: true,
-      description: 'Points of severity that the model is in doubt about.',
-    }),
-    diagnosis: t.exposeString('diagnosis', { nullable: true }),
-    confidence: t.exposeFloat('confidence', {
-      nullable: true,
-      description: 'The probability, 0 to 1, that the diagnosis is right.',
-    }),
-    heatMapUrl: t.string({
-      nullable: true,
-      description: "A PNG of the diagnosis's Grad-CAM map, to lay over the mask's window.",
-      resolve: ({ id, diagnosis }) => diagnosis && `/files/grades/${id}/heat.png`,
-    }),
-    flags: t.field({
-      type: [FlagType],
-      resolve: ({ flags }) => flags.map((name) => ({ name: name as Flag })),
-    }),
-    box: t.field({ type: BoxType, nullable: true, resolve: ({ box }) => box as Box | null }),
-    leafPixels: t.exposeInt('leafPixels', { nullable: true }),
-    lesionPixels: t.exposeInt('lesionPixels', { nullable: true }),
+    model: t.relation('model', { nullable: true, description: "Null for a person's." }),
     leafMm2: t.float({
       nullable: true,
+      description: "The leaf's area, in mm².",
       select: WITH_SCALE,
       resolve: (grade) => mm2(grade.leafPixels, grade),
     }),
     lesionMm2: t.float({
       nullable: true,
+      description: "The lesions' area, in mm².",
       select: WITH_SCALE,
       resolve: (grade) => mm2(grade.lesionPixels, grade),
     }),
-    lesionCount: t.int({ nullable: true, resolve: (grade) => lesionsOf(grade)?.length }),
     lesions: t.field({
       type: [LesionType],
       nullable: true,
@@ -129,6 +145,6 @@ export const GradeType = builder.prismaObject('Grade', {
       resolve: (grade) =>
         lesionsOf(grade)?.map((lesion) => ({ ...lesion, mm2: mm2(lesion.pixels, grade) })),
     }),
-    mask: t.relation('mask', { nullable: true }),
+    mask: t.relation('mask', { nullable: true, description: 'Null for a typed score.' }),
   }),
 });

@@ -29,6 +29,9 @@ const STATUS: Record<ErrorCode, number> = {
   NOT_FOUND: 404,
   CONFLICT: 409,
   TOO_LARGE: 413,
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  LOCKED: 423,
 };
 
 /** Errors outside GraphQL take GraphQL's shape, so that a client handles one. */

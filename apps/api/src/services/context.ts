@@ -4,9 +4,10 @@ import type { Db } from '../db/database.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { FileStore } from '../storage/file-store.ts';
 import type { PictureCache } from '../storage/picture-cache.ts';
+import type { User } from './access.ts';
 
-/** What the services work with. Resolvers and routes pass it on and use none of it themselves. */
-export interface Context {
+/** What all requests share. */
+export interface Resources {
   db: Db;
   files: FileStore;
   pictures: PictureCache;
@@ -15,4 +16,9 @@ export interface Context {
   queue: JobQueue;
   /** The model that new experiments are pinned to. */
   modelSha256: string;
+}
+
+/** One request: who asks, and what the services work with. */
+export interface Context extends Resources {
+  user: User;
 }

@@ -1,5 +1,4 @@
-import { nameKey, protocolNamed, UserError } from '#grading';
-import type { Transaction } from '../db/database.ts';
+import { counted, nameKey, UserError } from '#grading';
 import {
   type CheckRole,
   type Decision,
@@ -7,17 +6,14 @@ import {
   type Experiment,
   Prisma,
 } from '../generated/prisma/client.ts';
+import { NOT_DELETED, permitted, requireRole, visible } from './access.ts';
+import { currentProtocol } from './catalogue.ts';
 import type { Context } from './context.ts';
-import { cleanText, notFound } from './names.ts';
-
-export const NOT_DELETED = { deletedAt: null } as const;
-const MAX_NOTE = 2000;
-
-export async function experimentById(db: Transaction, id: number): Promise<Experiment> {
-  return (
-    (await db.experiment.findFirst({ where: { id, ...NOT_DELETED } })) ?? notFound('experiment')
-  );
-}
+import { cultivarCalled } from './cultivars.ts';
+import { editing } from './editing.ts';
+import { IN_USE } from './images.ts';
+import { Journal } from './journal.ts';
+import { cleanText, notFound, optionalNote } from './names.ts';
 
 function nameTaken(name: string): (error: unknown) => never {
   return (error) => {
@@ -28,37 +24,103 @@ function nameTaken(name: string): (error: unknown) => never {
   };
 }
 
+export interface NewExperiment {
+  name: string;
+  protocol: string;
+  generated?: boolean;
+  /** A copy of a restricted experiment is limited to the same people. */
+  memberIds?: string[];
+}
+
 export async function createExperiment(
-  { db, modelSha256 }: Context,
-  input: { name: string; protocol: string; generated?: boolean },
+  context: Context,
+  input: NewExperiment,
 ): Promise<Experiment> {
+  requireRole(context, 'EDITOR');
+  const { user, modelSha256 } = context;
   const name = cleanText(input.name, 'experiment name');
-  const { name: protocol, version, assay } = protocolNamed(input.protocol);
-  return db.experiment
-    .create({
-      data: {
-        name,
-        key: nameKey(name),
-        generated: input.generated,
-        plannedDays: assay.dpi === null ? [] : [assay.dpi],
-        model: { connect: { sha256: modelSha256 } },
-        protocol: { connect: { name_version: { name: protocol, version } } },
-      },
+  return context.db
+    .$transaction(async (db) => {
+      const { name: protocol, version } = await currentProtocol(db, input.protocol);
+      const experiment = await db.experiment.create({
+        data: {
+          name,
+          key: nameKey(name),
+          owner: user.name,
+          generated: input.generated,
+          restricted: input.memberIds !== undefined,
+          members: { createMany: { data: input.memberIds?.map((userId) => ({ userId })) ?? [] } },
+          model: { connect: { sha256: modelSha256 } },
+          protocol: { connect: { name_version: { name: protocol, version } } },
+        },
+      });
+      await new Journal(db, user, experiment.id).record('Created the experiment');
+      return experiment;
     })
     .catch(nameTaken(name));
 }
 
-/** Hides an experiment. Its rows and photos stay, so that `restoreExperiment` can bring it back. */
-export async function deleteExperiment({ db }: Context, id: number): Promise<Experiment> {
-  await experimentById(db, id);
-  return db.experiment.update({ where: { id }, data: { deletedAt: new Date(), key: null } });
+export function renameExperiment(context: Context, id: number, typed: string): Promise<Experiment> {
+  return editing(context, id, async ({ db, journal, experiment }) => {
+    const name = cleanText(typed, 'experiment name');
+    await journal.record(`Renamed from ${experiment.name} to ${name}`);
+    return db.experiment
+      .update({ where: { id }, data: { name, key: nameKey(name) } })
+      .catch(nameTaken(name));
+  });
 }
 
-export async function restoreExperiment({ db }: Context, id: number): Promise<Experiment> {
-  const { name } = (await db.experiment.findUnique({ where: { id } })) ?? notFound('experiment');
-  return db.experiment
-    .update({ where: { id }, data: { ...NOT_DELETED, key: nameKey(name) } })
-    .catch(nameTaken(name));
+/** Hides an experiment. Its rows and photos stay, so that `restoreExperiment` can bring it back. */
+export function deleteExperiment(context: Context, id: number): Promise<Experiment> {
+  return editing(context, id, async ({ db, journal }) => {
+    await journal.record('Deleted the experiment');
+    return db.experiment.update({ where: { id }, data: { deletedAt: new Date(), key: null } });
+  });
+}
+
+export async function restoreExperiment(context: Context, id: number): Promise<Experiment> {
+  requireRole(context, 'EDITOR');
+  const { user } = context;
+  return context.db.$transaction(async (db) => {
+    const where = { id, NOT: NOT_DELETED, ...permitted(user) };
+    const { name } = (await db.experiment.findFirst({ where })) ?? notFound('deleted experiment');
+    await new Journal(db, user, id).record('Restored the experiment');
+    return db.experiment
+      .update({ where: { id }, data: { ...NOT_DELETED, key: nameKey(name) } })
+      .catch(nameTaken(name));
+  });
+}
+
+/** Signs the results off: nothing that they rest on can change until an admin unlocks it. */
+export function lockExperiment(context: Context, id: number): Promise<Experiment> {
+  return editing(context, id, async ({ db, user, journal }) => {
+    const waiting = await db.image.count({
+      where: { experimentId: id, ...IN_USE, OR: [{ state: 'INBOX' }, { job: { isNot: null } }] },
+    });
+    if (waiting)
+      throw new UserError(
+        `${counted(waiting, 'photo is', 'photos are')} still being graded or in the inbox.`,
+        'CONFLICT',
+      );
+    await journal.record('Signed off and locked');
+    return db.experiment.update({
+      where: { id },
+      data: { lockedAt: new Date(), lockedBy: user.name },
+    });
+  });
+}
+
+export async function unlockExperiment(context: Context, id: number): Promise<Experiment> {
+  requireRole(context, 'ADMIN');
+  return editing(
+    context,
+    id,
+    async ({ db, journal }) => {
+      await journal.record('Unlocked');
+      return db.experiment.update({ where: { id }, data: { lockedAt: null, lockedBy: null } });
+    },
+    { evenIfLocked: true },
+  );
 }
 
 export interface EntryChange {
@@ -67,38 +129,68 @@ export interface EntryChange {
   note?: string | null;
 }
 
-/** Changes what is given, and clears what is given as null. */
-export async function updateEntry(
-  { db }: Context,
+/** Changes what is given, and clears what is given as null. Selecting goes on after the lock. */
+export function updateEntry(
+  context: Context,
   experimentId: number,
-  cultivar: string,
+  name: string,
   change: EntryChange,
 ): Promise<Entry> {
-  const where = { experimentId, experiment: NOT_DELETED, cultivar: { key: nameKey(cultivar) } };
-  const { id } = (await db.entry.findFirst({ where })) ?? notFound('cultivar in this experiment');
-  const note = change.note === undefined ? undefined : optionalText(change.note, 'note');
-  return db.entry.update({
-    where: { id },
-    data: { role: change.role, decision: change.decision, note },
-  });
+  return editing(
+    context,
+    experimentId,
+    async ({ db, journal }) => {
+      const where = { experimentId, cultivar: cultivarCalled(name) };
+      const entry =
+        (await db.entry.findFirst({ where, include: { cultivar: true } })) ??
+        notFound('cultivar in this experiment');
+      const data = {
+        ...change,
+        note: change.note === undefined ? undefined : optionalNote(change.note),
+      };
+      const changed = (['role', 'decision', 'note'] as const).filter(
+        (field) => data[field] !== undefined && data[field] !== entry[field],
+      );
+      if (changed.length === 0) return entry;
+      await journal.watch('Entry', [entry.id]);
+      const updated = await db.entry.update({ where: { id: entry.id }, data });
+      const shown = (field: keyof EntryChange, { [field]: value }: Entry) =>
+        (field === 'note' ? value : value?.toLowerCase()) ?? 'none';
+      const parts = changed.map(
+        (field) => `${field} from ${shown(field, entry)} to ${shown(field, updated)}`,
+      );
+      await journal.record(`${entry.cultivar.name}: ${parts.join(', ')}`);
+      return updated;
+    },
+    { evenIfLocked: change.role === undefined },
+  );
 }
 
-function optionalText(text: string | null, what: string): string | null {
-  return text?.trim() ? cleanText(text, what, MAX_NOTE) : null;
-}
-
-/** Lets a batch count although its controls failed. A null reason withholds it again. */
+/** Lets an inoculation's batch count although its controls failed. A null reason withholds it again. */
 export async function overrideControls(
-  { db }: Context,
-  experimentId: number,
-  date: Date | null,
+  context: Context,
+  inoculationId: number,
   reason: string | null,
 ): Promise<Experiment> {
-  const experiment = await experimentById(db, experimentId);
-  const controlsOverride = reason === null ? null : cleanText(reason, 'reason', MAX_NOTE);
-  const { count } = await db.inoculation.updateMany({
-    where: { experimentId, date },
-    data: { controlsOverride },
+  requireRole(context, 'EDITOR');
+  const { experimentId, date, batchName } =
+    (await context.db.inoculation.findFirst({
+      where: { id: inoculationId, experiment: visible(context) },
+    })) ?? notFound('batch');
+  return editing(context, experimentId, async ({ db, journal }) => {
+    const controlsOverride =
+      reason === null ? null : (optionalNote(reason, 'reason') ?? cleanText('', 'reason'));
+    const where = batchName ? { experimentId, batchName } : { experimentId, batchName, date };
+    await journal.watch(
+      'Inoculation',
+      (await db.inoculation.findMany({ where })).map(({ id }) => id),
+    );
+    await db.inoculation.updateMany({ where, data: { controlsOverride } });
+    await journal.record(
+      controlsOverride
+        ? `Overrode a batch's controls: ${controlsOverride}`
+        : 'Withheld a batch again',
+    );
+    return db.experiment.findUniqueOrThrow({ where: { id: experimentId } });
   });
-  return count ? experiment : notFound('batch');
 }

@@ -1,10 +1,13 @@
-import { gradeOf, nameKey, UserError } from '#grading';
+import { nameKey, type Site } from '#grading';
+import { groupBy } from '#statistics';
+import { ledgerOf, type Reading } from '../analysis/ledger.ts';
+import { sitesOf } from '../analysis/sites.ts';
 import type { Observation, Prisma } from '../generated/prisma/client.ts';
-import { protocolOf } from './catalogue.ts';
+import { visible } from './access.ts';
 import type { Context } from './context.ts';
-import { NOT_DELETED } from './experiments.ts';
+import { cultivarCalled } from './cultivars.ts';
+import { trialWhere } from './editing.ts';
 import { IN_USE } from './images.ts';
-import { cleanText, notFound } from './names.ts';
 
 export interface ObservationFilter {
   experimentIds?: number[] | null;
@@ -16,11 +19,19 @@ export interface ObservationFilter {
   dpi?: number | null;
   grade?: number | null;
   flagged?: boolean | null;
-  excluded?: boolean | null;
   corrected?: boolean | null;
 }
 
-export function observationsWhere(filter: ObservationFilter): Prisma.ObservationWhereInput {
+/** Leaves that are neither removed nor in a withdrawn photo. */
+export const PRESENT = {
+  removed: false,
+  OR: [{ imageId: null }, { image: IN_USE }],
+} satisfies Prisma.ObservationWhereInput;
+
+export function observationsWhere(
+  context: Context,
+  filter: ObservationFilter,
+): Prisma.ObservationWhereInput {
   const {
     experimentIds,
     inoculationIds,
@@ -31,96 +42,79 @@ export function observationsWhere(filter: ObservationFilter): Prisma.Observation
     dpi,
     grade,
     flagged,
-    excluded,
   } = filter;
   const conditions: (Prisma.ObservationWhereInput | false)[] = [
-    { experiment: NOT_DELETED },
-    imageId == null ? { OR: [{ imageId: null }, { image: IN_USE }] } : { imageId },
+    { experiment: visible(context) },
+    imageId == null ? PRESENT : { imageId, removed: false },
     experimentIds != null && { experimentId: { in: experimentIds } },
     inoculationIds != null && { leaf: { replicate: { inoculationId: { in: inoculationIds } } } },
-    cultivar != null && { leaf: { replicate: { cultivar: { key: nameKey(cultivar) } } } },
+    cultivar != null && { leaf: { replicate: { cultivar: cultivarCalled(cultivar) } } },
     replicate != null && { leaf: { replicate: { block: replicate } } },
     isolate != null && {
       leaf: { replicate: { inoculation: { isolate: { key: nameKey(isolate) } } } },
     },
     dpi != null && { dpi },
     grade != null && { currentGrade: { grade } },
-    flagged != null && { currentGrade: { flags: { isEmpty: !flagged } } },
+    flagged != null && { modelGrade: { flags: { isEmpty: !flagged } } },
     filter.corrected != null && { currentGrade: { source: filter.corrected ? 'PERSON' : 'MODEL' } },
-    excluded != null && { exclusion: excluded ? { not: null } : null },
   ];
   return { AND: conditions.filter((condition) => condition !== false) };
 }
 
-export async function hasObservations({ db }: Context, experimentId: number): Promise<boolean> {
-  const where = observationsWhere({ experimentIds: [experimentId] });
-  return (await db.observation.findFirst({ where, select: { id: true } })) !== null;
-}
-
-export async function neighbourOf(
+/** For each experiment, the days that have leaves, in order. Null is a day that was not given. */
+export async function daysOf(
   { db }: Context,
-  { id, experimentId }: Observation,
-  side: 'previous' | 'next',
-  flagged: boolean | null = null,
-): Promise<number | undefined> {
-  const neighbour = await db.observation.findFirst({
-    where: {
-      ...observationsWhere({ experimentIds: [experimentId], flagged }),
-      id: side === 'next' ? { gt: id } : { lt: id },
-    },
-    orderBy: { id: side === 'next' ? 'asc' : 'desc' },
+  ids: readonly number[],
+): Promise<(number | null)[][]> {
+  const days = await db.observation.groupBy({
+    by: ['experimentId', 'dpi'],
+    where: { experimentId: { in: [...ids] }, ...PRESENT },
+    orderBy: { dpi: 'asc' },
   });
-  return neighbour?.id;
+  return ids.map((id) => days.filter((day) => day.experimentId === id).map(({ dpi }) => dpi));
 }
 
-async function withProtocol({ db }: Context, id: number) {
-  const found = await db.observation.findFirst({
-    where: { id, experiment: NOT_DELETED },
-    include: { experiment: { include: { protocol: true } } },
-  });
-  return found ?? notFound('leaf');
+export type Neighbours = Record<'previous' | 'next' | 'nextFlagged', number | null>;
+
+export async function neighboursOf(
+  { db }: Context,
+  observations: readonly Pick<Observation, 'id'>[],
+): Promise<Neighbours[]> {
+  return db.$queryRaw<Neighbours[]>`
+    WITH present AS NOT MATERIALIZED (
+      SELECT o.id, o."experimentId", o."modelGradeId" FROM "Observation" o LEFT JOIN "Image" i ON i.id = o."imageId"
+      WHERE NOT o.removed AND i."withdrawnAt" IS NULL)
+    SELECT
+      (SELECT id FROM present p WHERE p."experimentId" = o."experimentId" AND p.id < o.id ORDER BY id DESC LIMIT 1) AS previous,
+      (SELECT id FROM present p WHERE p."experimentId" = o."experimentId" AND p.id > o.id ORDER BY id LIMIT 1) AS next,
+      (SELECT p.id FROM present p JOIN "Grade" g ON g.id = p."modelGradeId"
+       WHERE p."experimentId" = o."experimentId" AND p.id > o.id AND g.flags <> '{}' ORDER BY p.id LIMIT 1) AS "nextFlagged"
+    FROM unnest(${observations.map(({ id }) => id)}::int[]) WITH ORDINALITY asked(id, place)
+    JOIN "Observation" o USING (id) ORDER BY place`;
 }
 
-/** A null reason includes the leaf again. */
-export async function excludeObservation(
-  context: Context,
-  id: number,
-  reason: string | null,
-): Promise<Observation> {
-  await withProtocol(context, id);
-  const exclusion = reason === null ? null : cleanText(reason, 'reason');
-  return context.db.observation.update({ where: { id }, data: { exclusion } });
-}
+export type Standing = Pick<Reading, 'exclusion' | 'thrownOut'> & { sites?: Site[] };
 
-/** Adds a person's severity on top of the model's grade, which is kept. Null goes back to the model's. */
-export async function correctSeverity(
-  context: Context,
-  id: number,
-  severityPercent: number | null,
-): Promise<Observation> {
-  const { experiment } = await withProtocol(context, id);
-  if (severityPercent !== null && !(severityPercent >= 0 && severityPercent <= 100)) {
-    throw new UserError('A severity lies between 0 and 100%.');
-  }
-  const { gradeLimits } = protocolOf(experiment.protocol);
-  return context.db.$transaction(async ({ grade, observation }) => {
-    const current =
-      severityPercent === null
-        ? await grade.findFirst({
-            where: { observationId: id, source: 'MODEL' },
-            orderBy: { id: 'desc' },
-          })
-        : await grade.create({
-            data: {
-              observationId: id,
-              source: 'PERSON',
-              severityPercent,
-              grade: gradeOf(severityPercent, gradeLimits),
-            },
-          });
-    return observation.update({
-      where: { id },
-      data: { currentGradeId: (current ?? notFound('model grade')).id },
+/** How results take each observation. The caller has checked that they may be seen. */
+export async function standingsOf(
+  { db }: Context,
+  observations: readonly Observation[],
+): Promise<Standing[]> {
+  const standings = new Map<number, Standing>();
+  for (const [id, own] of groupBy(observations, ({ experimentId }) => experimentId)) {
+    const leaves = await db.leaf.findMany({
+      where: { id: { in: own.map(({ leafId }) => leafId) } },
+      distinct: 'replicateId',
     });
-  });
+    const ledger = await ledgerOf(
+      db,
+      await trialWhere(db, { id }),
+      leaves.map(({ replicateId }) => replicateId),
+    );
+    const sites = sitesOf(ledger);
+    for (const reading of ledger.readings) {
+      if (!reading.assumed) standings.set(reading.id, { ...reading, sites: sites.get(reading) });
+    }
+  }
+  return observations.map(({ id }) => standings.get(id) ?? {});
 }

@@ -1,6 +1,8 @@
-import { type Box, unpackCells } from '#grading';
+import { type Box, UserError } from '#grading';
+import type { Image } from '../generated/prisma/client.ts';
+import { visible } from './access.ts';
 import type { Context } from './context.ts';
-import { NOT_DELETED } from './experiments.ts';
+import { maskOf } from './grades.ts';
 import { imageById } from './images.ts';
 import { notFound } from './names.ts';
 
@@ -8,11 +10,34 @@ export const LEAF_PICTURE_SIDES = { small: 320, large: 960 } as const;
 
 const boxOf = (mask: { window: unknown }) => mask.window as Box;
 
-export async function photoPreview(
-  { db, files, pictures, pool }: Context,
+export function checkWindow(
+  { x, y, width, height }: Box,
+  photo: Pick<Image, 'width' | 'height'>,
+): void {
+  const inside =
+    x >= 0 && y >= 0 && x + width <= (photo.width ?? 0) && y + height <= (photo.height ?? 0);
+  if (!inside || ![x, y, width, height].every(Number.isInteger) || Math.min(width, height) < 8)
+    throw new UserError('The window must lie inside the photo, and be 8 pixels or more each way.');
+}
+
+export async function windowPicture(
+  context: Context,
   imageId: number,
+  window: Box,
 ): Promise<Uint8Array> {
-  const { sha256 } = await imageById(db, imageId);
+  const image = await imageById(context, imageId);
+  checkWindow(window, image);
+  const task = {
+    photo: context.files.pathOf(image.sha256),
+    windows: [window],
+    side: LEAF_PICTURE_SIDES.large,
+  };
+  return (await context.pool.run('windows', task))[0] as Uint8Array;
+}
+
+export async function photoPreview(context: Context, imageId: number): Promise<Uint8Array> {
+  const { files, pictures, pool } = context;
+  const { sha256 } = await imageById(context, imageId);
   const name = `${sha256}/preview.jpg`;
   return pictures.get(
     name,
@@ -21,9 +46,9 @@ export async function photoPreview(
   );
 }
 
-async function maskInPhoto({ db }: Context, gradeId: number) {
-  const mask = await db.mask.findFirst({
-    where: { gradeId, grade: { observation: { experiment: NOT_DELETED } } },
+async function maskInPhoto(context: Context, gradeId: number) {
+  const mask = await context.db.mask.findFirst({
+    where: { gradeId, grade: { observation: { experiment: visible(context) } } },
     include: { grade: { include: { observation: { include: { image: true } } } } },
   });
   const image = mask?.grade.observation.image;
@@ -47,7 +72,7 @@ export async function leafPicture(
       where: { grade: { observation: { imageId: image.id } } },
       select: { window: true },
     });
-    const windows = masks.map(boxOf);
+    const windows = [...new Map(masks.map((own) => [nameOf(boxOf(own)), boxOf(own)])).values()];
     const jpegs = await pool.run('windows', { photo: files.pathOf(image.sha256), windows, side });
     return new Map(windows.map((window, index) => [nameOf(window), jpegs[index] as Uint8Array]));
   });
@@ -60,11 +85,6 @@ export async function heatMap(context: Context, gradeId: number): Promise<Uint8A
   return context.pool.run('heatMap', {
     photo: context.files.pathOf(image.sha256),
     model: { path: context.files.pathOf(modelSha256), device: 'cpu' },
-    mask: {
-      window: boxOf(mask),
-      width: mask.width,
-      height: mask.height,
-      cells: unpackCells(mask.cells),
-    },
+    mask: maskOf(mask),
   });
 }

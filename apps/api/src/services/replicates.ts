@@ -1,76 +1,79 @@
-import { nameKey, namesMock, UserError } from '#grading';
+import { nameKey, namesMock } from '#grading';
 import type { Transaction } from '../db/database.ts';
-import type { Placement } from './folder-path.ts';
-import { cleanText } from './names.ts';
+import type { Isolate, Prisma } from '../generated/prisma/client.ts';
+import { cultivarsFor } from './cultivars.ts';
+import { formatDate, parseDate } from './dates.ts';
+import { cleanText, notFound } from './names.ts';
 
-export interface Batch {
-  isolate: string | null;
-  date: Date | null;
+/** A replicate as people name it. */
+export interface NamedUnit {
+  cultivar: string;
+  block: string;
+  isolate?: string | null;
+  date?: string | null;
 }
 
-export function parseDate(text: string | null | undefined): Date | null {
-  if (!text) return null;
-  const date = new Date(`${text}T00:00:00Z`);
-  if (Number.isNaN(date.getTime()) || formatDate(date) !== text) {
-    throw new UserError(`"${text}" is not a date in the form 2027-03-31.`);
-  }
-  return date;
+export const WITH_NAMES = { cultivar: true, inoculation: { include: { isolate: true } } } as const;
+export type NamedReplicate = Prisma.ReplicateGetPayload<{ include: typeof WITH_NAMES }>;
+
+export function replicateText({
+  cultivar,
+  block,
+  inoculation: { isolate, date },
+}: NamedReplicate): string {
+  return [cultivar.name, `replicate ${block}`, isolate?.name, date && formatDate(date)]
+    .filter(Boolean)
+    .join(', ');
 }
 
-export function formatDate(date: Date): string {
-  return date.toISOString().slice(0, 10);
+/** In the order of `ids`. */
+export async function replicatesById(db: Transaction, ids: number[]): Promise<NamedReplicate[]> {
+  const rows = await db.replicate.findMany({ where: { id: { in: ids } }, include: WITH_NAMES });
+  return ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);
 }
 
-async function isolateId(db: Transaction, typed: string): Promise<number> {
+export async function isolateFor(db: Transaction, typed: string): Promise<Isolate> {
   const name = cleanText(typed, 'isolate name');
   const key = nameKey(name);
   await db.isolate.createMany({
     data: [{ name, key, mock: namesMock(name) }],
     skipDuplicates: true,
   });
-  return (await db.isolate.findUniqueOrThrow({ where: { key } })).id;
+  return db.isolate.findUniqueOrThrow({ where: { key } });
 }
 
-async function cultivarId(db: Transaction, name: string): Promise<number> {
-  const key = nameKey(name);
-  await db.cultivar.createMany({ data: [{ name, key }], skipDuplicates: true });
-  return (await db.cultivar.findUniqueOrThrow({ where: { key } })).id;
-}
-
-/** Finds the replicate, making whatever is new. The caller holds the lock on the experiment. */
+/** Finds the replicate, making whatever is new. The caller holds the experiment's lock. */
 export async function replicateFor(
   db: Transaction,
   experimentId: number,
-  { isolate, date }: Batch,
-  { cultivar, block }: Placement,
-): Promise<number> {
-  const batch = { experimentId, date, isolateId: isolate ? await isolateId(db, isolate) : null };
+  named: NamedUnit,
+): Promise<NamedReplicate> {
+  const batch = {
+    experimentId,
+    batchName: null,
+    date: named.date ? parseDate(named.date) : null,
+    isolateId: named.isolate ? (await isolateFor(db, named.isolate)).id : null,
+  };
   const inoculation =
     (await db.inoculation.findFirst({ where: batch })) ??
     (await db.inoculation.create({ data: batch }));
-  const unit = { inoculationId: inoculation.id, cultivarId: await cultivarId(db, cultivar), block };
-  await db.entry.createMany({
-    data: [{ experimentId, cultivarId: unit.cultivarId }],
-    skipDuplicates: true,
-  });
+  const [{ id: cultivarId } = notFound('cultivar')] = await cultivarsFor(db, [named.cultivar]);
+  const unit = { inoculationId: inoculation.id, cultivarId, block: named.block };
+  await db.entry.createMany({ data: [{ experimentId, cultivarId }], skipDuplicates: true });
   return (
-    (await db.replicate.findFirst({ where: unit })) ?? (await db.replicate.create({ data: unit }))
-  ).id;
+    (await db.replicate.findFirst({ where: unit, include: WITH_NAMES, orderBy: { id: 'asc' } })) ??
+    db.replicate.create({ data: unit, include: WITH_NAMES })
+  );
 }
 
-/** An experiment lists the cultivars that it has photos of, and those that someone has marked. */
+/** An experiment lists the cultivars that it plans or has leaves of, and those someone has marked. */
 export async function tidyEntries(db: Transaction, experimentId: number): Promise<void> {
-  const used = await db.replicate.findMany({
-    where: {
-      inoculation: { experimentId },
-      OR: [
-        { images: { some: { withdrawnAt: null } } },
-        { leaves: { some: { observations: { some: { imageId: null } } } } },
-      ],
-    },
-    select: { cultivarId: true },
-    distinct: 'cultivarId',
-  });
+  const used = await db.$queryRaw<{ cultivarId: number }[]>`
+    SELECT DISTINCT r."cultivarId" FROM "Replicate" r JOIN "Inoculation" n ON n.id = r."inoculationId"
+    WHERE n."experimentId" = ${experimentId} AND (r.planned OR r.id IN (
+      SELECT unnest("replicateIds") FROM "Image" WHERE "experimentId" = ${experimentId} AND "withdrawnAt" IS NULL
+      UNION SELECT l."replicateId" FROM "Observation" o JOIN "Leaf" l ON l.id = o."leafId"
+      WHERE o."experimentId" = ${experimentId} AND o."imageId" IS NULL AND NOT o.removed))`;
   const ids = used.map(({ cultivarId }) => cultivarId);
   await db.entry.createMany({
     data: ids.map((cultivarId) => ({ experimentId, cultivarId })),

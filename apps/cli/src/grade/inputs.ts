@@ -75,7 +75,7 @@ async function holdsPhoto(file: Buffer): Promise<boolean> {
   return PHOTO_TYPES.test((await fileTypeFromBuffer(start))?.mime ?? '');
 }
 
-export async function findInputs(paths: string[], out: string): Promise<Inputs> {
+export async function findInputs(paths: string[], out?: string): Promise<Inputs> {
   // By real path, so that a photo that two arguments reach is graded once.
   const found = new Map<string, FoundFile>();
   const add = async (photo: FoundFile) => {
@@ -92,7 +92,7 @@ export async function findInputs(paths: string[], out: string): Promise<Inputs> 
       await add({ file, image: basename(path) });
       continue;
     }
-    const isOutput = earlierOutput(path, resolve(out));
+    const isOutput = earlierOutput(path, out ? resolve(out) : '');
     const below = (await walk(file, new Set())).filter(({ image }) => !isOutput(image));
     for (const photo of below.sort((a, b) => compareNames(a.image, b.image))) {
       if (isOtherPicture(photo.image)) passedOver.push(photo.image);

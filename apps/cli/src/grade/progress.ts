@@ -7,10 +7,11 @@ export interface Progress {
   stop(): void;
 }
 
+/** A file's name must not be able to send commands to the terminal. */
+export const printable = (line: string): string => line.replace(/\p{Cc}/gu, '?');
+
 /** A bar on a terminal; only the messages where stderr is a file or a pipe. */
 export function startProgress(total: number): Progress {
-  // A file's name must not be able to send commands to the terminal.
-  const printable = (line: string) => line.replace(/\p{Cc}/gu, '?');
   if (!process.stderr.isTTY) {
     return { advance() {}, say: (line) => console.error(printable(line)), stop() {} };
   }

@@ -9,6 +9,16 @@ function dataOption(): Option {
     .default(join(homedir(), '.leafgrade'), '~/.leafgrade');
 }
 
+export type { Target as TargetFlags } from './connect.ts';
+
+/** The options by which a command finds its server. */
+export function withTarget(command: Command): Command {
+  return command
+    .addOption(dataOption())
+    .option('--url <url>', 'a server elsewhere, in place of the one on --data')
+    .addOption(new Option('--token <token>', 'an API token for --url').env('LEAFGRADE_TOKEN'));
+}
+
 export function serveCommand(): Command {
   return new Command('serve')
     .description('serve the dashboard and GraphQL, and grade what is uploaded')

@@ -10,7 +10,7 @@ interface Example {
 const FIELDS = '{ id progress { queued graded } }';
 
 export async function demo({ data }: { data: string }): Promise<void> {
-  const client = await connect(data);
+  const client = await connect({ data });
   try {
     console.error('Drawing and grading the example trial...');
     let { example } = await client.ask<{ example: Example }>(

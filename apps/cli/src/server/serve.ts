@@ -2,8 +2,20 @@ import { resolve } from 'node:path';
 import { isLoopback, type ServerOptions, startServer } from '#api';
 
 export async function serve(options: ServerOptions): Promise<void> {
-  const databaseUrl = process.env.DATABASE_URL;
-  const server = await startServer({ ...options, databaseUrl });
+  const { env } = process;
+  const databaseUrl = env.DATABASE_URL;
+  const alerts = {
+    webhook: env.LEAFGRADE_ALERT_WEBHOOK,
+    smtp: env.LEAFGRADE_ALERT_SMTP,
+    to: env.LEAFGRADE_ALERT_TO,
+    from: env.LEAFGRADE_ALERT_FROM,
+  };
+  const server = await startServer({
+    ...options,
+    databaseUrl,
+    alerts,
+    publicUrl: env.LEAFGRADE_PUBLIC_URL || undefined,
+  });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.on(signal, () => server.close().then(() => process.exit(0)));
   }

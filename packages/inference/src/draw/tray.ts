@@ -1,7 +1,7 @@
 import { randomLcg } from 'd3-random';
 import { create as createQrCode } from 'qrcode';
 import { createNoise2D } from 'simplex-noise';
-import { scaleLabelText } from '#grading';
+import { labelText } from '#grading';
 import type { Picture } from '../grid/grid.ts';
 import { fromRaw } from '../photo/sharp.ts';
 import { captionWidth, drawCaption } from '../render/caption.ts';
@@ -45,7 +45,7 @@ export const LABEL_PIXELS = 105;
 const LABEL_MARGIN = 20;
 
 function drawLabel({ data, width }: Picture, sideMm: number, left: number, top: number): void {
-  const { modules } = createQrCode(scaleLabelText(sideMm));
+  const { modules } = createQrCode(labelText({ sideMm }));
   const moduleAt = (pixel: number) => Math.floor((pixel * modules.size) / LABEL_PIXELS);
   for (let y = -LABEL_MARGIN; y < LABEL_PIXELS + LABEL_MARGIN; y++) {
     for (let x = -LABEL_MARGIN; x < LABEL_PIXELS + LABEL_MARGIN; x++) {

@@ -1,5 +1,8 @@
 import { type Box, type LeafMask, type Protocol, serveTasks } from '#grading';
 import { type DrawnTray, drawnTrayJpeg } from '../draw/tray.ts';
+import { type Line, measureMask, mergeMasks, splitMask } from '../leaf/edit.ts';
+import { proposeMask } from '../leaf/propose.ts';
+import { type Shape, shapeOf } from '../leaf/shape.ts';
 import { type MeasuredPhoto, measurePhoto } from '../measure-photo.ts';
 import { type Device, loadModel, type Model } from '../model/networks.ts';
 import type { PhotoSource } from '../photo/open.ts';
@@ -16,6 +19,8 @@ export interface Graded {
   measured: MeasuredPhoto;
   overlay?: Uint8Array;
   mask?: Uint8Array;
+  /** One for each leaf. */
+  shapes?: Shape[];
 }
 
 let loaded: { key: string; model: Model } | undefined;
@@ -33,13 +38,21 @@ const tasks = {
     protocol: Protocol;
     overlay?: boolean;
     mask?: boolean;
+    shapes?: boolean;
+    expectLabels?: boolean;
   }): Promise<Graded> {
     const model = await modelFor(task.model);
-    const { measured, overview } = await measurePhoto(model, task.protocol, task.photo);
+    const { measured, overview } = await measurePhoto(
+      model,
+      task.protocol,
+      task.photo,
+      task.expectLabels,
+    );
     return {
       measured,
       overlay: task.overlay ? await overlayJpeg(measured, overview) : undefined,
       mask: task.mask ? await maskPng(measured) : undefined,
+      shapes: task.shapes ? measured.leaves.map(({ mask }) => shapeOf(mask)) : undefined,
     };
   },
   preview: (task: { photo: string }): Promise<Uint8Array> => previewJpeg(task.photo),
@@ -50,6 +63,11 @@ const tasks = {
     model: ModelChoice;
     mask: LeafMask;
   }): Promise<Uint8Array> => heatMapPng(await modelFor(task.model), task.photo, task.mask),
+  measureMask,
+  mergeMasks,
+  splitMask: (task: { mask: LeafMask; line: Line }) => splitMask(task.mask, task.line),
+  proposeMask: async (task: { photo: string; model: ModelChoice; window: Box }) =>
+    proposeMask(await modelFor(task.model), task.photo, task.window),
   drawTray: (tray: DrawnTray): Promise<Uint8Array> => drawnTrayJpeg(tray),
   /** Fails where the device cannot run the model. */
   async probe(task: { model: ModelChoice }): Promise<void> {

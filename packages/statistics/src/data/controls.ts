@@ -98,7 +98,7 @@ function unvalidatedNote(unproven: Batch[], all: Batch[], options: AnalysisOptio
 }
 
 export function batchNotes(batches: Batch[], options: AnalysisOptions): Note[] {
-  const notes = batches.flatMap((batch) => {
+  const notes = batches.flatMap((batch): Note[] => {
     const name = batch.trial ? `Batch ${batch.trial}` : 'The batch';
     if (batch.status === 'withheld') {
       const fix = 'Repeat the inoculation, or override the controls and give a reason.';

@@ -22,13 +22,6 @@ export interface Reading {
 
 export type Source = 'severity' | 'grade' | 'value';
 
-export function checkGradeLimits(limits: GradeLimits): void {
-  const rising = limits.every((limit, at) => (at === 0 ? limit >= 0 : limit > limits[at - 1]!));
-  if (!rising || limits.length < 2 || limits.at(-1) !== 100) {
-    throw new UserError('Grade limits must rise from 0 to 100, as in 0.1,10,25,50,67,100.');
-  }
-}
-
 function faultOf(row: LeafRow, highestGrade: number, valueIsPercent: boolean): string | null {
   const { severity, grade, value, dpi } = row;
   if (!row.cultivar && !row.mock) return 'it names no cultivar';

@@ -1,9 +1,9 @@
-import { type GradeLimits, LATE_BLIGHT_LIMITS } from '#grading';
+import { checkGradeLimits, type GradeLimits, LATE_BLIGHT_LIMITS } from '#grading';
 import { connectedSets } from '../collections.ts';
 import { type AnalysisOptions, CHECK_ROLES, type Check, type LeafRow } from '../input.ts';
 import type { Batch } from '../result.ts';
 import { judgeBatches } from './controls.ts';
-import { checkGradeLimits, checkRows } from './readings.ts';
+import { checkRows } from './readings.ts';
 import { type TraitValues, traitValuesOf, valueIsPercent } from './trait.ts';
 import { immuneCultivars, type Unit, unitsOf } from './units.ts';
 

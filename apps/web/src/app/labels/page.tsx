@@ -2,13 +2,15 @@
 
 import { create } from 'qrcode';
 import type { ReactNode } from 'react';
-import { scaleLabelText } from '#grading';
+import { labelText } from '#grading';
 import { Title } from '../../ui/states.tsx';
 
 const SIDE_MM = 30;
 const COPIES = Array.from({ length: 16 }, (_, copy) => copy);
 
-const { size, data } = create(scaleLabelText(SIDE_MM), { errorCorrectionLevel: 'M' }).modules;
+const { size, data } = create(labelText({ sideMm: SIDE_MM }), {
+  errorCorrectionLevel: 'M',
+}).modules;
 const PATH = [...data]
   .map((dark, at) => (dark ? `M${at % size} ${Math.floor(at / size)}h1v1h-1z` : ''))
   .join('');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placementOf } from './folder-path.ts';
+import { dayOfFolders, placementOf } from './folder-path.ts';
 
 test.each([
   ['Cara/1/a.jpg', 'Cara', '1', null],
@@ -11,7 +11,7 @@ test.each([
   ['Trial/Cara/72hpi/tray_01/a.jpg', 'Cara', 'tray 1', 3],
   ['Trial/Cara/3/7dpi/a.jpg', 'Cara', '3', 7],
 ])('%s', (path, cultivar, block, dpi) => {
-  expect(placementOf(path)).toEqual({ cultivar, block, dpi });
+  expect([placementOf(path), dayOfFolders(path)]).toEqual([{ cultivar, block }, dpi]);
 });
 
 test.each([

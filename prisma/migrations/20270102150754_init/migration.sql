@@ -1,7 +1,4 @@
 -- CreateEnum
-CREATE TYPE "ExperimentState" AS ENUM ('RUNNING', 'LOCKED');
-
--- CreateEnum
 CREATE TYPE "CheckRole" AS ENUM ('SUSCEPTIBLE', 'RESISTANT', 'STANDARD');
 
 -- CreateEnum
@@ -14,20 +11,31 @@ CREATE TYPE "InoculationMethod" AS ENUM ('DROPLET', 'SPRAY');
 CREATE TYPE "LeafSide" AS ENUM ('UPPER', 'UNDER');
 
 -- CreateEnum
-CREATE TYPE "ImageState" AS ENUM ('QUEUED', 'GRADED', 'FAILED');
+CREATE TYPE "ImageState" AS ENUM ('QUEUED', 'GRADED', 'INBOX', 'FAILED');
 
 -- CreateEnum
 CREATE TYPE "ScaleSource" AS ENUM ('ruler', 'label', 'scanner');
 
 -- CreateEnum
+CREATE TYPE "PlacedBy" AS ENUM ('LABEL', 'NAME', 'PERSON');
+
+-- CreateEnum
 CREATE TYPE "GradeSource" AS ENUM ('MODEL', 'PERSON');
+
+-- CreateTable
+CREATE TABLE "Member" (
+    "experimentId" INTEGER NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    CONSTRAINT "Member_pkey" PRIMARY KEY ("experimentId","userId")
+);
 
 -- CreateTable
 CREATE TABLE "Cultivar" (
     "id" SERIAL NOT NULL,
     "name" TEXT NOT NULL,
     "key" TEXT NOT NULL,
-    "synonyms" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "sameAsId" INTEGER,
 
     CONSTRAINT "Cultivar_pkey" PRIMARY KEY ("id")
 );
@@ -37,7 +45,6 @@ CREATE TABLE "Isolate" (
     "id" SERIAL NOT NULL,
     "name" TEXT NOT NULL,
     "key" TEXT NOT NULL,
-    "synonyms" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "mock" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Isolate_pkey" PRIMARY KEY ("id")
@@ -71,10 +78,12 @@ CREATE TABLE "Experiment" (
     "protocolId" INTEGER NOT NULL,
     "modelSha256" TEXT NOT NULL,
     "owner" TEXT,
-    "plannedDays" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
-    "state" "ExperimentState" NOT NULL DEFAULT 'RUNNING',
+    "plan" JSONB,
     "generated" BOOLEAN NOT NULL DEFAULT false,
+    "restricted" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lockedAt" TIMESTAMPTZ,
+    "lockedBy" TEXT,
     "deletedAt" TIMESTAMPTZ,
 
     CONSTRAINT "Experiment_pkey" PRIMARY KEY ("id")
@@ -98,6 +107,8 @@ CREATE TABLE "Inoculation" (
     "experimentId" INTEGER NOT NULL,
     "isolateId" INTEGER,
     "date" DATE,
+    "batchName" TEXT,
+    "plannedBatch" INTEGER,
     "method" "InoculationMethod",
     "sporesPerMl" DOUBLE PRECISION,
     "volumeMicrolitres" DOUBLE PRECISION,
@@ -112,11 +123,24 @@ CREATE TABLE "Replicate" (
     "id" SERIAL NOT NULL,
     "inoculationId" INTEGER NOT NULL,
     "cultivarId" INTEGER NOT NULL,
+    "mergedFromId" INTEGER,
     "block" TEXT NOT NULL,
+    "planned" BOOLEAN NOT NULL DEFAULT false,
+    "position" INTEGER,
     "labelCode" TEXT,
     "leavesExpected" INTEGER,
 
     CONSTRAINT "Replicate_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "experimentId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "sentBy" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "dismissedBy" TEXT,
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("experimentId","key")
 );
 
 -- CreateTable
@@ -125,6 +149,11 @@ CREATE TABLE "Image" (
     "experimentId" INTEGER NOT NULL,
     "sha256" TEXT NOT NULL,
     "path" TEXT NOT NULL,
+    "hints" JSONB NOT NULL DEFAULT '{}',
+    "choice" JSONB NOT NULL DEFAULT '{}',
+    "labels" JSONB NOT NULL DEFAULT '[]',
+    "replicateIds" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "placedBy" "PlacedBy",
     "takenBy" TEXT,
     "takenAt" TIMESTAMP(3),
     "dpi" INTEGER,
@@ -137,6 +166,7 @@ CREATE TABLE "Image" (
     "message" TEXT,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "withdrawnAt" TIMESTAMPTZ,
+    "replacedById" INTEGER,
 
     CONSTRAINT "Image_pkey" PRIMARY KEY ("id")
 );
@@ -155,6 +185,7 @@ CREATE TABLE "Job" (
 CREATE TABLE "Leaf" (
     "id" SERIAL NOT NULL,
     "replicateId" INTEGER NOT NULL,
+    "name" TEXT,
 
     CONSTRAINT "Leaf_pkey" PRIMARY KEY ("id")
 );
@@ -167,8 +198,13 @@ CREATE TABLE "Observation" (
     "imageId" INTEGER,
     "position" INTEGER,
     "dpi" INTEGER,
-    "exclusion" TEXT,
+    "removed" BOOLEAN NOT NULL DEFAULT false,
+    "version" INTEGER NOT NULL DEFAULT 1,
+    "reviewedBy" TEXT,
+    "sites" JSONB,
     "currentGradeId" INTEGER,
+    "measuredGradeId" INTEGER,
+    "modelGradeId" INTEGER,
 
     CONSTRAINT "Observation_pkey" PRIMARY KEY ("id")
 );
@@ -178,15 +214,18 @@ CREATE TABLE "Grade" (
     "id" SERIAL NOT NULL,
     "observationId" INTEGER NOT NULL,
     "source" "GradeSource" NOT NULL,
+    "author" TEXT,
     "modelSha256" TEXT,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "severityPercent" DOUBLE PRECISION NOT NULL,
-    "grade" INTEGER NOT NULL,
+    "severityPercent" DOUBLE PRECISION,
+    "grade" INTEGER,
+    "lesionDiameterMm" DOUBLE PRECISION,
     "box" JSONB,
     "leafPixels" INTEGER,
     "lesionPixels" INTEGER,
     "pixelsByDisease" JSONB,
     "lesions" JSONB,
+    "shape" JSONB,
     "uncertainty" DOUBLE PRECISION,
     "diagnosis" TEXT,
     "confidence" DOUBLE PRECISION,
@@ -207,15 +246,62 @@ CREATE TABLE "Mask" (
 );
 
 -- CreateTable
-CREATE TABLE "_ImageToReplicate" (
-    "A" INTEGER NOT NULL,
-    "B" INTEGER NOT NULL,
+CREATE TABLE "Exclusion" (
+    "id" SERIAL NOT NULL,
+    "leafId" INTEGER NOT NULL,
+    "observationId" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "note" TEXT,
+    "fromDpi" INTEGER,
+    "toDpi" INTEGER,
 
-    CONSTRAINT "_ImageToReplicate_AB_pkey" PRIMARY KEY ("A","B")
+    CONSTRAINT "Exclusion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Change" (
+    "id" SERIAL NOT NULL,
+    "experimentId" INTEGER,
+    "imageId" INTEGER,
+    "leafIds" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "summary" TEXT NOT NULL,
+    "patches" JSONB NOT NULL DEFAULT '[]',
+    "revertedBy" TEXT,
+
+    CONSTRAINT "Change_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Validation" (
+    "id" SERIAL NOT NULL,
+    "experimentId" INTEGER NOT NULL,
+    "modelSha256" TEXT NOT NULL,
+    "rater" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "finishedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "Validation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ValidationScore" (
+    "id" SERIAL NOT NULL,
+    "validationId" INTEGER NOT NULL,
+    "observationId" INTEGER NOT NULL,
+    "gradeId" INTEGER NOT NULL,
+    "modelPercent" DOUBLE PRECISION NOT NULL,
+    "personPercent" DOUBLE PRECISION,
+
+    CONSTRAINT "ValidationScore_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Cultivar_key_key" ON "Cultivar"("key");
+
+-- CreateIndex
+CREATE INDEX "Cultivar_sameAsId_idx" ON "Cultivar"("sameAsId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Isolate_key_key" ON "Isolate"("key");
@@ -239,10 +325,10 @@ CREATE INDEX "Inoculation_experimentId_idx" ON "Inoculation"("experimentId");
 CREATE UNIQUE INDEX "Replicate_labelCode_key" ON "Replicate"("labelCode");
 
 -- CreateIndex
-CREATE INDEX "Replicate_cultivarId_idx" ON "Replicate"("cultivarId");
+CREATE INDEX "Replicate_inoculationId_cultivarId_idx" ON "Replicate"("inoculationId", "cultivarId");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Replicate_inoculationId_cultivarId_block_key" ON "Replicate"("inoculationId", "cultivarId", "block");
+CREATE INDEX "Replicate_cultivarId_idx" ON "Replicate"("cultivarId");
 
 -- CreateIndex
 CREATE INDEX "Image_experimentId_sha256_idx" ON "Image"("experimentId", "sha256");
@@ -251,10 +337,22 @@ CREATE INDEX "Image_experimentId_sha256_idx" ON "Image"("experimentId", "sha256"
 CREATE INDEX "Image_experimentId_state_idx" ON "Image"("experimentId", "state");
 
 -- CreateIndex
+CREATE INDEX "Image_replicateIds_idx" ON "Image" USING GIN ("replicateIds");
+
+-- CreateIndex
 CREATE INDEX "Leaf_replicateId_idx" ON "Leaf"("replicateId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Observation_currentGradeId_key" ON "Observation"("currentGradeId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Observation_measuredGradeId_key" ON "Observation"("measuredGradeId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Observation_modelGradeId_key" ON "Observation"("modelGradeId");
+
+-- CreateIndex
+CREATE INDEX "Observation_imageId_idx" ON "Observation"("imageId");
 
 -- CreateIndex
 CREATE INDEX "Observation_experimentId_id_idx" ON "Observation"("experimentId", "id");
@@ -263,13 +361,34 @@ CREATE INDEX "Observation_experimentId_id_idx" ON "Observation"("experimentId", 
 CREATE INDEX "Observation_leafId_idx" ON "Observation"("leafId");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Observation_imageId_position_key" ON "Observation"("imageId", "position");
-
--- CreateIndex
 CREATE INDEX "Grade_observationId_idx" ON "Grade"("observationId");
 
 -- CreateIndex
-CREATE INDEX "_ImageToReplicate_B_index" ON "_ImageToReplicate"("B");
+CREATE INDEX "Exclusion_leafId_idx" ON "Exclusion"("leafId");
+
+-- CreateIndex
+CREATE INDEX "Exclusion_observationId_idx" ON "Exclusion"("observationId");
+
+-- CreateIndex
+CREATE INDEX "Change_experimentId_id_idx" ON "Change"("experimentId", "id");
+
+-- CreateIndex
+CREATE INDEX "Change_imageId_idx" ON "Change"("imageId");
+
+-- CreateIndex
+CREATE INDEX "Change_leafIds_idx" ON "Change" USING GIN ("leafIds");
+
+-- CreateIndex
+CREATE INDEX "Validation_modelSha256_idx" ON "Validation"("modelSha256");
+
+-- CreateIndex
+CREATE INDEX "ValidationScore_validationId_idx" ON "ValidationScore"("validationId");
+
+-- AddForeignKey
+ALTER TABLE "Member" ADD CONSTRAINT "Member_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Cultivar" ADD CONSTRAINT "Cultivar_sameAsId_fkey" FOREIGN KEY ("sameAsId") REFERENCES "Cultivar"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Experiment" ADD CONSTRAINT "Experiment_protocolId_fkey" FOREIGN KEY ("protocolId") REFERENCES "Protocol"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -296,7 +415,13 @@ ALTER TABLE "Replicate" ADD CONSTRAINT "Replicate_inoculationId_fkey" FOREIGN KE
 ALTER TABLE "Replicate" ADD CONSTRAINT "Replicate_cultivarId_fkey" FOREIGN KEY ("cultivarId") REFERENCES "Cultivar"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Alert" ADD CONSTRAINT "Alert_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Image" ADD CONSTRAINT "Image_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Image" ADD CONSTRAINT "Image_replacedById_fkey" FOREIGN KEY ("replacedById") REFERENCES "Image"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Job" ADD CONSTRAINT "Job_imageId_fkey" FOREIGN KEY ("imageId") REFERENCES "Image"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -317,6 +442,12 @@ ALTER TABLE "Observation" ADD CONSTRAINT "Observation_imageId_fkey" FOREIGN KEY 
 ALTER TABLE "Observation" ADD CONSTRAINT "Observation_currentGradeId_fkey" FOREIGN KEY ("currentGradeId") REFERENCES "Grade"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Observation" ADD CONSTRAINT "Observation_measuredGradeId_fkey" FOREIGN KEY ("measuredGradeId") REFERENCES "Grade"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Observation" ADD CONSTRAINT "Observation_modelGradeId_fkey" FOREIGN KEY ("modelGradeId") REFERENCES "Grade"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Grade" ADD CONSTRAINT "Grade_observationId_fkey" FOREIGN KEY ("observationId") REFERENCES "Observation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -326,7 +457,19 @@ ALTER TABLE "Grade" ADD CONSTRAINT "Grade_modelSha256_fkey" FOREIGN KEY ("modelS
 ALTER TABLE "Mask" ADD CONSTRAINT "Mask_gradeId_fkey" FOREIGN KEY ("gradeId") REFERENCES "Grade"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "_ImageToReplicate" ADD CONSTRAINT "_ImageToReplicate_A_fkey" FOREIGN KEY ("A") REFERENCES "Image"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Exclusion" ADD CONSTRAINT "Exclusion_leafId_fkey" FOREIGN KEY ("leafId") REFERENCES "Leaf"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "_ImageToReplicate" ADD CONSTRAINT "_ImageToReplicate_B_fkey" FOREIGN KEY ("B") REFERENCES "Replicate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Exclusion" ADD CONSTRAINT "Exclusion_observationId_fkey" FOREIGN KEY ("observationId") REFERENCES "Observation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Change" ADD CONSTRAINT "Change_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Validation" ADD CONSTRAINT "Validation_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ValidationScore" ADD CONSTRAINT "ValidationScore_validationId_fkey" FOREIGN KEY ("validationId") REFERENCES "Validation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ValidationScore" ADD CONSTRAINT "ValidationScore_observationId_fkey" FOREIGN KEY ("observationId") REFERENCES "Observation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

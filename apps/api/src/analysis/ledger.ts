@@ -1,0 +1,172 @@
+import {
+  coversDay,
+  type ExclusionReason,
+  type Flag,
+  MAX_DROPLETS,
+  type ScoredSite,
+} from '#grading';
+import { groupBy } from '#statistics';
+import type { Transaction } from '../db/database.ts';
+import { type LeafSide, Prisma } from '../generated/prisma/client.ts';
+import type { Trial } from '../services/editing.ts';
+import { applyRulings, markOtherSides, markUninoculated, type Ruling } from './rulings.ts';
+
+/** A replicate, with its names. */
+export interface Unit {
+  id: number;
+  inoculationId: number;
+  cultivar: string;
+  block: string;
+  isolate: string | null;
+  mock: boolean;
+  date: string | null;
+  /** Its batch's name within the experiment: one that was given, or the date, or "Undated". */
+  trial: string;
+  planned: boolean;
+  leavesExpected: number | null;
+}
+
+/** A leaf on one day, as results take it. */
+export interface Reading {
+  /** The observation's. Where the reading is `assumed`, that of the leaf's last. */
+  id: number;
+  unit: Unit;
+  leafId: number;
+  imageId: number | null;
+  dpi: number | null;
+  side: LeafSide | null;
+  severity: number | null;
+  grade: number | null;
+  /** Null where the severity is a person's. */
+  modelVersion: string | null;
+  reviewed: boolean;
+  leafPixels: number | null;
+  /** Of its largest lesions, in order. */
+  lesionPixels: number[] | null;
+  pixelsPerMm: number | null;
+  /** Measured with calipers. */
+  diameterMm: number | null;
+  scoredSites: ScoredSite[] | null;
+  uncertainty: number | null;
+  flags: Flag[];
+  /** Why it does not count. */
+  exclusion?: { reason: ExclusionReason; note: string | null; byPerson: boolean };
+  /** It was thrown out as fully blighted, so its severity is 100. */
+  thrownOut?: boolean;
+  /** A thrown-out leaf on a day without an observation of it. */
+  assumed?: boolean;
+  /** Its replicate was also photographed that day from the protocol's side, which is what counts. */
+  otherSide?: boolean;
+}
+
+/** What an experiment has, with people's rulings applied. Every number and row comes from here. */
+export interface Ledger {
+  experiment: Trial;
+  units: Unit[];
+  readings: Reading[];
+  /** The leaves of a replicate that are excluded or thrown out on a day, seen or not. */
+  leavesOut(replicateId: number, dpi: number | null): number[];
+}
+
+/** The day on which controls are judged: the protocol's, unless the plan leaves it out. */
+export function controlDayOf({ protocol, plan }: Trial): number | null {
+  const usual = protocol.assay.dpi;
+  return !plan || (usual !== null && plan.days.includes(usual))
+    ? usual
+    : (plan.days.at(-1) ?? null);
+}
+
+/** The embedded database answers one query at a time, so others get a turn between pages. */
+const PAGE = 2000;
+
+/** As one JSON value, which the driver reads several times faster than separate rows. */
+async function rowsOf<Row>(db: Transaction, query: Prisma.Sql): Promise<Row[]> {
+  const [result] = await db.$queryRaw<
+    { rows: string | null }[]
+  >`SELECT json_agg(row)::text AS rows FROM (${query}) row`;
+  return JSON.parse(result?.rows ?? '[]');
+}
+
+type Stored = Omit<Reading, 'unit'> & { replicateId: number; absent: boolean };
+
+function pageOfReadings(
+  db: Transaction,
+  experimentId: number,
+  only: Prisma.Sql,
+  after: number,
+): Promise<Stored[]> {
+  return rowsOf(
+    db,
+    Prisma.sql`
+    SELECT o.id, l."replicateId", o."leafId", o."imageId", o.dpi, i.side, i."pixelsPerMm",
+           o.removed OR i."withdrawnAt" IS NOT NULL AS absent, o."reviewedBy" IS NOT NULL AS reviewed,
+           o.sites AS "scoredSites", g."severityPercent" AS severity, g.grade, g."lesionDiameterMm" AS "diameterMm",
+           left(g."modelSha256", 12) AS "modelVersion", g.uncertainty, COALESCE(g.flags, '{}') AS flags, m."leafPixels",
+           jsonb_path_query_array(m.lesions, ${`$[0 to ${MAX_DROPLETS - 1}].pixels`}::jsonpath) AS "lesionPixels"
+    FROM (SELECT * FROM "Observation" WHERE "experimentId" = ${experimentId} AND id > ${after} ${only} ORDER BY id LIMIT ${PAGE}) o
+    JOIN "Leaf" l ON l.id = o."leafId"
+    LEFT JOIN "Grade" g ON g.id = o."currentGradeId"
+    LEFT JOIN "Grade" m ON m.id = o."measuredGradeId"
+    LEFT JOIN "Image" i ON i.id = o."imageId"
+    ORDER BY o.id`,
+  );
+}
+
+/** The whole experiment, or only some replicates. The caller has checked that it may be seen. */
+export async function ledgerOf(
+  db: Transaction,
+  experiment: Trial,
+  replicateIds?: number[],
+): Promise<Ledger> {
+  const chosen = replicateIds ? Prisma.sql`AND r.id = ANY(${replicateIds}::int[])` : Prisma.empty;
+  const only = replicateIds
+    ? Prisma.sql`AND "leafId" IN (SELECT id FROM "Leaf" WHERE "replicateId" = ANY(${replicateIds}::int[]))`
+    : Prisma.empty;
+  const pages = [await pageOfReadings(db, experiment.id, only, 0)];
+  while (pages.at(-1)?.length === PAGE)
+    pages.push(await pageOfReadings(db, experiment.id, only, pages.at(-1)?.at(-1)?.id ?? 0));
+  // After the readings, so that a replicate which is made meanwhile is not missed.
+  const units = await rowsOf<Unit>(
+    db,
+    Prisma.sql`
+    SELECT r.id, r."inoculationId", c.name AS cultivar, r.block, s.name AS isolate, COALESCE(s.mock, false) AS mock,
+           n.date, COALESCE(n."batchName", to_char(n.date, 'YYYY-MM-DD'), 'Undated') AS trial, r.planned, r."leavesExpected"
+    FROM "Inoculation" n JOIN "Replicate" r ON r."inoculationId" = n.id JOIN "Cultivar" c ON c.id = r."cultivarId"
+    LEFT JOIN "Isolate" s ON s.id = n."isolateId"
+    WHERE n."experimentId" = ${experiment.id} ${chosen} ORDER BY n.id, r.position, r.id`,
+  );
+  const rulings = await rowsOf<Ruling>(
+    db,
+    Prisma.sql`
+    SELECT e."leafId", r.id AS "replicateId", e.reason, e.note, e."fromDpi", e."toDpi"
+    FROM "Exclusion" e JOIN "Leaf" l ON l.id = e."leafId" JOIN "Replicate" r ON r.id = l."replicateId"
+    JOIN "Inoculation" n ON n.id = r."inoculationId" WHERE n."experimentId" = ${experiment.id} ${chosen} ORDER BY e.id`,
+  );
+
+  const unitOf = new Map(units.map((unit) => [unit.id, unit]));
+  const present = pages.flat().filter(({ absent }) => !absent);
+  const stored = present.map(
+    (row): Reading => Object.assign(row, { unit: unitOf.get(row.replicateId) as Unit }),
+  );
+  markOtherSides(experiment, stored);
+  const readings = applyRulings(stored, rulings, experiment.protocol.gradeLimits.length - 1);
+  if (experiment.protocol.unit === 'leaflet') markUninoculated(readings);
+  const known = new Set(rulings.length ? stored.map(({ leafId }) => leafId) : []);
+  const rulingsIn = groupBy(
+    rulings.filter(({ leafId }) => known.has(leafId)),
+    ({ replicateId }) => replicateId,
+  );
+  return {
+    experiment,
+    units,
+    readings,
+    leavesOut: (replicateId, dpi) => [
+      ...new Set(
+        rulingsIn
+          .get(replicateId)
+          ?.filter((ruling) => coversDay(ruling, dpi))
+          .map(({ leafId }) => leafId),
+      ),
+    ],
+  };
+}

@@ -1,0 +1,35 @@
+import { UserError } from '#grading';
+import type { Prisma } from '../generated/prisma/client.ts';
+
+/** Each may do all that those before it may. */
+export const ROLES = ['VIEWER', 'EDITOR', 'ADMIN'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface User {
+  /** Null for the server's own token. */
+  id: string | null;
+  name: string;
+  role: Role;
+  /** Set by a read-only token, which sees what its owner sees. */
+  readOnly: boolean;
+}
+
+export const NOT_DELETED = { deletedAt: null } as const;
+
+/** The experiments that someone may see, deleted or not. */
+export function permitted(user: User): Prisma.ExperimentWhereInput {
+  if (user.role === 'ADMIN') return {};
+  return { OR: [{ restricted: false }, { members: { some: { userId: user.id ?? '' } } }] };
+}
+
+/** Every read of an experiment's data goes through this. What it hides does not seem to exist. */
+export function visible({ user }: { user: User }): Prisma.ExperimentWhereInput {
+  return { ...NOT_DELETED, ...permitted(user) };
+}
+
+/** Every change goes through this. */
+export function requireRole({ user }: { user: User }, role: 'EDITOR' | 'ADMIN'): void {
+  if (user.readOnly) throw new UserError('This token is read-only.', 'FORBIDDEN');
+  if (ROLES.indexOf(user.role) < ROLES.indexOf(role))
+    throw new UserError(`Only an ${role.toLowerCase()} may do this.`, 'FORBIDDEN');
+}

@@ -1,0 +1,59 @@
+import { groupBy } from '#statistics';
+import type { Ledger, Unit } from '../../analysis/ledger.ts';
+import type { Image } from '../../generated/prisma/client.ts';
+import { daysLater } from '../dates.ts';
+
+/** One planned replicate on one assessment day. */
+export interface Appointment {
+  unit: Unit;
+  dpi: number;
+  date: string;
+  state: 'upcoming' | 'due' | 'overdue' | 'done';
+  imageId: number | null;
+  /** Leaves that count or were dealt with, and how many there should be. */
+  found: number;
+  expected: number;
+}
+
+export function scheduleOf(
+  ledger: Ledger,
+  images: Pick<Image, 'id' | 'replicateIds' | 'dpi'>[],
+  today: string,
+): Appointment[] {
+  const { experiment, units, readings } = ledger;
+  const photos = new Map(
+    images.flatMap(({ id, replicateIds, dpi }) =>
+      replicateIds.map((unit) => [`${unit} ${dpi}`, id]),
+    ),
+  );
+  const byUnit = groupBy(readings, ({ unit }) => unit.id);
+  return units
+    .filter(({ planned }) => planned)
+    .flatMap((unit) =>
+      (experiment.plan?.days ?? []).map((dpi): Appointment => {
+        const own = byUnit.get(unit.id) ?? [];
+        const seen = own.filter(
+          (reading) => reading.dpi === dpi && !reading.assumed && !reading.otherSide,
+        );
+        const planned = unit.leavesExpected ?? 0;
+        const absent = ledger
+          .leavesOut(unit.id, dpi)
+          .filter((id) => !seen.some(({ leafId }) => leafId === id)).length;
+        const excluded = seen.filter(({ exclusion }) => exclusion).length;
+        // An excluded leaf may be one of those planned, or one too many.
+        const found = Math.max(seen.length - excluded, Math.min(seen.length, planned - absent));
+        const expected = Math.max(0, planned - absent);
+        const date = daysLater(unit.date ?? today, dpi);
+        const imageId = photos.get(`${unit.id} ${dpi}`) ?? null;
+        const done = imageId !== null || seen.length > 0 || expected === 0;
+        const state = done
+          ? 'done'
+          : date < today
+            ? 'overdue'
+            : date === today
+              ? 'due'
+              : 'upcoming';
+        return { unit, dpi, date, state, imageId, found, expected };
+      }),
+    );
+}

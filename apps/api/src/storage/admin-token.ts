@@ -1,0 +1,15 @@
+import { randomBytes } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+/** Whoever can read the data folder's own files is an admin. Deleting the file makes a new token. */
+export async function adminTokenOf(data: string): Promise<string> {
+  const file = join(data, 'admin-token');
+  const stored = await readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw error;
+  });
+  if (stored?.trim()) return stored.trim();
+  const token = `lg_${randomBytes(32).toString('base64url')}`;
+  await writeFile(file, `${token}\n`, { mode: 0o600, flush: true });
+  return token;
+}
