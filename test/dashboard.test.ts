@@ -87,13 +87,11 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', ()
     await soon(ranking).toEqual(['Sarpo', 'Kondor', 'Uneven', 'Cara']);
     const problems = page.getByLabel('Files with problems').getByRole('listitem');
     await soon(async () => (await problems.allTextContents()).sort()).toEqual(
-      [
-        /bare.jpg: No leaf/,
-        /cut.jpg: .*cut off/,
-        /text.jpg: .*not a JPEG/,
-        /loose.jpg: .*CULTIVAR/,
-      ].map((line) => expect.stringMatching(line)),
+      [/bare.jpg: No leaf/, /cut.jpg: .*cut off/, /text.jpg: .*not a JPEG/].map((line) =>
+        expect.stringMatching(line),
+      ),
     );
+    await link('Inbox (1)').waitFor();
     expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(HOSTILE);
   });
 
@@ -150,7 +148,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', ()
 
   test('a line on a ruler gives areas in mm², and an exclusion reaches the report', async () => {
     await page.locator('.leaf-card').first().click();
-    await page.getByLabel('Reason to leave it out').fill('Missed droplet');
+    await page.getByLabel('Reason to leave it out').selectOption('Missed droplet');
     await button('Exclude').click();
     await button('Include again').waitFor();
     await page.getByRole('link', { name: /a\.jpg/ }).click();
@@ -167,7 +165,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', ()
     await page.getByRole('cell', { name: /mm²/ }).first().waitFor();
 
     await page.goto(`${server.url}/experiment/report/?id=1`);
-    await page.getByText(/Trial\/Sarpo\/\d\/a.jpg, leaf 1: Missed droplet/).waitFor();
+    await page.getByText(/Trial\/Sarpo\/\d\/a.jpg, leaf 1\): Missed droplet/).waitFor();
     expect(await page.getByRole('article').textContent()).toMatch(
       /potato-late-blight, version 1, by model [0-9a-f]{12}.*1 excluded/,
     );
@@ -184,7 +182,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', ()
     });
     await page.goto(`${server.url}/experiment/photos/?id=1`);
     await page.getByLabel(/Isolate/).fill('EU41');
-    await page.locator('input[type=file]').setInputFiles(folder);
+    await page.getByLabel('Choose a folder').setInputFiles(folder);
     await link('Results').click();
     await soon(() => figure('Cultivar × isolate').getByRole('link', { name: /EU41/ }).count()).toBe(
       2,

@@ -13,9 +13,12 @@ export function describeWith(what, present, name, suite) {
 
 export const SHARED_DATA = fileURLToPath(new URL('../../../shared/data', import.meta.url));
 
+const onPath = (...names) =>
+  process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+
 export const CHROMIUM = [
   process.env.CHROMIUM_PATH,
-  ...process.env.PATH.split(delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
-  ),
+  ...onPath('chromium', 'chromium-browser', 'google-chrome'),
 ].find((path) => path && existsSync(path));
+
+export const PDFTOPPM = onPath('pdftoppm').find(existsSync);

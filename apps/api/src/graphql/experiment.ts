@@ -1,6 +1,6 @@
 import { DEFAULT_PROTOCOL, nameKey } from '#grading';
 import type { Experiment, Prisma } from '../generated/prisma/client.ts';
-import { NOT_DELETED, permitted, visible } from '../services/access.ts';
+import { mayEdit, NOT_DELETED, permitted, visible } from '../services/access.ts';
 import { protocolOf } from '../services/catalogue.ts';
 import type { Context } from '../services/context.ts';
 import { createExampleTrial } from '../services/example.ts';
@@ -46,6 +46,11 @@ export const ExperimentType = builder.prismaObject('Experiment', {
         ({ lockedAt }) => iso(lockedAt),
       ],
       lockedBy: ['String?', 'Who signed it off.'],
+      editable: [
+        'Boolean',
+        'Whether the caller may change it: it is not locked, and they may edit.',
+        ({ lockedAt }, { user }) => !lockedAt && mayEdit(user),
+      ],
       newerModel: [
         'Boolean',
         'Whether new experiments get another model than its own.',

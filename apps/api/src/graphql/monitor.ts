@@ -1,7 +1,7 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
 import { ALERT_CODES } from '../services/monitor/alert.ts';
 import { dismissAlert, type Monitor, monitorOf } from '../services/monitor/monitor.ts';
-import type { Appointment } from '../services/monitor/schedule.ts';
+import { type Appointment, isMiscounted } from '../services/monitor/schedule.ts';
 import type { Waiting } from '../services/review/queue.ts';
 import { builder, PAGE, rowId, wordEnum } from './builder.ts';
 import { ExperimentType } from './experiment.ts';
@@ -13,6 +13,12 @@ const AppointmentStateType = wordEnum(
   'AppointmentState',
   ['upcoming', 'due', 'overdue', 'done'],
   "By the server's calendar.",
+);
+
+const AppointmentFilterType = wordEnum(
+  'AppointmentFilter',
+  ['due', 'overdue', 'miscounted'],
+  'Appointments that need something done.',
 );
 
 const AlertType = plainType<Monitor['alerts'][number]>(
@@ -33,6 +39,7 @@ const AppointmentType = plainType<Appointment>(
   cultivar: ['String', "The cultivar's name.", ({ unit }) => unit.cultivar],
   isolate: ['String?', "The isolate's name.", ({ unit }) => unit.isolate],
   replicate: ['String', "The block's name.", ({ unit }) => unit.block],
+  inoculated: ['String?', 'The date of its inoculation, as YYYY-MM-DD.', ({ unit }) => unit.date],
   dpi: ['Int', 'Days post inoculation.'],
   date: ['String', 'When its photo is due, as YYYY-MM-DD.'],
   state: [AppointmentStateType, 'Whether it has been photographed.'],
@@ -100,7 +107,14 @@ const MonitorType = builder.objectRef<Monitor>('Monitor').implement({
     schedule: t.connection({
       type: AppointmentType,
       description: 'Every appointment, in the order of the layout.',
-      resolve: ({ schedule }, args) => resolveArrayConnection({ args, ...PAGE }, schedule),
+      args: { only: t.arg({ type: AppointmentFilterType }) },
+      resolve: ({ schedule }, { only, ...args }) =>
+        resolveArrayConnection(
+          { args, ...PAGE },
+          schedule.filter((own) =>
+            only === 'miscounted' ? isMiscounted(own) : own.state === (only ?? own.state),
+          ),
+        ),
     }),
     reviewQueue: t.connection({
       type: WaitingType,

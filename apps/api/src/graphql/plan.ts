@@ -1,7 +1,10 @@
 import { groupBy } from '#statistics';
+import { formatDate } from '../services/dates.ts';
 import { adviseOnPlan, type NameAdvice, type PlanAdvice } from '../services/plan/advice.ts';
+import { plannedReplicates } from '../services/plan/labels.ts';
 import type { PlannedCultivar, StoredPlan } from '../services/plan/plan.ts';
 import { copyExperiment, plannedCultivars, savePlan } from '../services/plan/save.ts';
+import type { NamedReplicate } from '../services/replicates.ts';
 import { builder, rowId } from './builder.ts';
 import { CheckRoleType } from './design.ts';
 import { ExperimentType } from './experiment.ts';
@@ -38,11 +41,40 @@ const cultivarsOf = batched(async (context, ids: readonly number[]) => {
   return ids.map((id) => all.get(id) ?? []);
 });
 
+const PlaceType = plainType<NamedReplicate>(
+  'PlannedPlace',
+  'Where one replicate stands.',
+)({
+  date: [
+    'String',
+    'Of its inoculation, as YYYY-MM-DD.',
+    ({ inoculation: { date } }) => date && formatDate(date),
+  ],
+  isolate: ['String', "The isolate's name.", ({ inoculation }) => inoculation.isolate?.name],
+  replicate: ['String', "The block's name.", ({ block }) => block],
+  position: ['Int', 'Its place in the block, from 1.'],
+  cultivar: ['String', SAYS.name, ({ cultivar }) => cultivar.name],
+  labelCode: ['String', 'What its label says.'],
+});
+
+const layoutOf = batched(async (context, ids: readonly number[]) => {
+  const all = groupBy(
+    await plannedReplicates(context, [...ids]),
+    ({ inoculation }) => inoculation.experimentId,
+  );
+  return ids.map((id) => all.get(id) ?? []);
+});
+
 const PlanType = plainType<StoredPlan & { id: number }>(
   'Plan',
   'A randomised complete block design, in batches that repeat the checks.',
 )({
   cultivars: [[PlannedCultivarType], SAYS.cultivars, ({ id }, context) => cultivarsOf(context, id)],
+  layout: [
+    [PlaceType],
+    'Every planned replicate, block by block.',
+    ({ id }, context) => layoutOf(context, id),
+  ],
   seed: ['Int', SAYS.seed],
   isolates: [['String'], SAYS.isolates],
   mock: ['Boolean', SAYS.mock],

@@ -27,6 +27,10 @@ export function visible({ user }: { user: User }): Prisma.ExperimentWhereInput {
   return { ...NOT_DELETED, ...permitted(user) };
 }
 
+export function mayEdit({ role, readOnly }: User): boolean {
+  return role !== 'VIEWER' && !readOnly;
+}
+
 /** Every change goes through this. */
 export function requireRole({ user }: { user: User }, role: 'EDITOR' | 'ADMIN'): void {
   if (user.readOnly) throw new UserError('This token is read-only.', 'FORBIDDEN');

@@ -2,6 +2,7 @@ import '@fontsource-variable/inter/wght.css';
 import '../styles/base.css';
 import '../styles/layout.css';
 import '../styles/leaves.css';
+import '../styles/work.css';
 import { type ReactNode, Suspense } from 'react';
 import { Shell } from '../ui/shell.tsx';
 

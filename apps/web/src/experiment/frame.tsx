@@ -11,9 +11,11 @@ import { isUploading, useUpload } from '../upload/uploads.ts';
 const ExperimentQuery = graphql(`
   query Experiment($id: ID!) {
     experiment(id: $id) {
-      id name generated hasLeaves days
-      protocol { title gradeLimits }
-      progress { queued graded failed }
+      id name generated hasLeaves days editable lockedAt lockedBy
+      protocol { title gradeLimits diseases readsSites }
+      plan { seed }
+      changes { totalCount }
+      progress { queued graded inbox failed }
       entries { totalCount }
       inoculations { nodes { id date isolate { name } } }
     }
@@ -22,13 +24,22 @@ const ExperimentQuery = graphql(`
 
 export type Experiment = NonNullable<ResultOf<typeof ExperimentQuery>['experiment']>;
 
-const TABS = {
-  '': 'Results',
-  'leaves/': 'Leaves',
-  'photos/': 'Photos',
-  'cultivars/': 'Checks and selection',
-  'report/': 'Report',
-};
+function tabsOf({ progress: { inbox } }: Experiment): Record<string, string> {
+  return {
+    '': 'Results',
+    'plan/': 'Plan',
+    'photos/': 'Photos',
+    ...(inbox > 0 && { 'inbox/': `Inbox (${inbox})` }),
+    'review/': 'Review',
+    'monitor/': 'Monitor',
+    'leaves/': 'Leaves',
+    'cultivars/': 'Selection',
+    'report/': 'Report',
+    'data/': 'Data',
+    'history/': 'History',
+    'settings/': 'Settings',
+  };
+}
 
 /** Asks for everything on the page again whenever `news` changes. */
 function useRefreshOn(news: string | undefined, settled: boolean): void {
@@ -53,8 +64,11 @@ export function ExperimentFrame({
   const query = useData(ExperimentQuery, { id }, (data) =>
     uploading || data?.experiment?.progress.queued ? 700 : 5000,
   );
-  const progress = query.data?.experiment?.progress;
-  useRefreshOn(progress && `${progress.graded}/${progress.failed}/${uploading}`, !progress?.queued);
+  const { progress, changes } = query.data?.experiment ?? {};
+  const news =
+    progress &&
+    [progress.graded, progress.inbox, progress.failed, changes?.totalCount, uploading].join();
+  useRefreshOn(news, !progress?.queued);
   return (
     <Loaded query={query}>
       {({ experiment }) =>
@@ -64,6 +78,9 @@ export function ExperimentFrame({
             <header className="page-head no-print">
               <div className="row">
                 <h1>{experiment.name}</h1>
+                {experiment.lockedAt && (
+                  <span className="badge">Signed off by {experiment.lockedBy}</span>
+                )}
                 {experiment.generated && (
                   <span className="badge warning">Generated: these trays were drawn by code</span>
                 )}
@@ -74,7 +91,7 @@ export function ExperimentFrame({
               </p>
               <Tabs
                 label="Experiment"
-                links={Object.entries(TABS).map(([tab, text]) => [
+                links={Object.entries(tabsOf(experiment)).map(([tab, text]) => [
                   href(`/experiment/${tab}`, { id }),
                   text,
                 ])}

@@ -10,10 +10,12 @@ export function WithdrawButton({
   id,
   withdrawn,
   small,
+  what,
 }: {
   id: string;
   withdrawn: boolean;
   small?: boolean;
+  what?: string;
 }): ReactNode {
   const change = useChange(Withdraw);
   return (
@@ -24,6 +26,7 @@ export function WithdrawButton({
         onClick={() => change.mutate({ id, withdrawn: !withdrawn })}
       >
         {withdrawn ? 'Restore' : 'Remove'}
+        {what}
       </button>
       <Problem error={change.error} />
     </>

@@ -1,12 +1,19 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { words } from '../ui/format.ts';
+import { gradeOf } from '#grading';
+import { amount, words } from '../ui/format.ts';
 import { SeverityChip } from '../ui/severity.tsx';
 import { href } from '../ui/url.ts';
-import type { Leaf } from './fields.ts';
+import { type Leaf, severityOf } from './fields.ts';
 import { LeafPicture, useLayers } from './layers.tsx';
 
-export function placeOf({ replicate, dpi }: Pick<Leaf, 'replicate' | 'dpi'>): string {
+export function placeOf({
+  replicate,
+  dpi,
+}: {
+  replicate: Omit<Leaf['replicate'], 'id'>;
+  dpi: number | null;
+}): string {
   return [
     `Rep ${replicate.block}`,
     dpi !== null && `day ${dpi}`,
@@ -20,6 +27,42 @@ export function inoculationName({ isolate, date }: Leaf['replicate']['inoculatio
   return [isolate?.name, date].filter(Boolean).join(' · ');
 }
 
+/** A score by eye may be only a grade or a diameter. */
+function Severity({ leaf, limits }: { leaf: Leaf; limits: readonly number[] }): ReactNode {
+  const [severity, grade] = [severityOf(leaf), leaf.currentGrade];
+  if (severity !== null) return <SeverityChip severity={severity} limits={limits} />;
+  return (
+    <span className="badge">
+      {grade?.grade == null ? amount(grade?.lesionDiameterMm, 'mm') : `Grade ${grade.grade}`}
+    </span>
+  );
+}
+
+function Status({
+  leaf: { exclusion, thrownOut, currentGrade, measuredGrade, reviewedBy },
+}: {
+  leaf: Leaf;
+}): ReactNode {
+  const corrected = currentGrade?.source === 'PERSON' && (measuredGrade ? 'Corrected' : 'By eye');
+  const status =
+    (exclusion && 'Excluded') ||
+    (thrownOut && 'Thrown out') ||
+    corrected ||
+    (reviewedBy && 'Accepted');
+  return status && <span className="badge">{status}</span>;
+}
+
+export function LeafScore({ leaf, limits }: { leaf: Leaf; limits: readonly number[] }): ReactNode {
+  const severity = severityOf(leaf);
+  return (
+    <p className="headline row">
+      <Severity leaf={leaf} limits={limits} />{' '}
+      {severity !== null && `Grade ${gradeOf(severity, limits)}`}
+      <Status leaf={leaf} />
+    </p>
+  );
+}
+
 function LeafCard({
   leaf,
   limits,
@@ -30,7 +73,7 @@ function LeafCard({
   compact?: boolean;
 }): ReactNode {
   const layers = useLayers();
-  const { currentGrade: grade, modelGrade, exclusion } = leaf;
+  const { measuredGrade, modelGrade, exclusion } = leaf;
   const { name } = leaf.replicate.cultivar;
   return (
     <Link
@@ -38,19 +81,18 @@ function LeafCard({
       prefetch={false}
       className={`leaf-card${exclusion ? ' excluded' : ''}`}
     >
-      {modelGrade?.mask && (
-        <LeafPicture mask={modelGrade.mask} layers={layers} label={`A leaf of ${name}`} />
+      {measuredGrade?.mask && (
+        <LeafPicture mask={measuredGrade.mask} layers={layers} label={`A leaf of ${name}`} />
       )}
       <span className="leaf-caption">
         <span className="row spread">
           <strong>{name}</strong>
-          {grade && <SeverityChip severity={grade.severityPercent} limits={limits} />}
+          <Severity leaf={leaf} limits={limits} />
         </span>
         {!compact && <span className="muted">{placeOf(leaf)}</span>}
         {!compact && (
           <span className="row">
-            {exclusion && <span className="badge">Excluded</span>}
-            {grade?.source === 'PERSON' && <span className="badge">Corrected</span>}
+            <Status leaf={leaf} />
             {modelGrade?.flags.map((flag) => (
               <span key={flag.name} className="badge warning" title={flag.meaning}>
                 {words(flag.name)}

@@ -1,9 +1,9 @@
 import { contours } from 'd3-contour';
 import { type ReactNode, useMemo } from 'react';
-import { HEALTHY, LESION, unpackCells } from '#grading';
+import { HEALTHY, LESION } from '#grading';
 import { Toggle } from '../ui/controls.tsx';
 import { useUrl } from '../ui/url.ts';
-import type { Mask } from './fields.ts';
+import { cellsOf, type Mask } from './fields.ts';
 
 export interface Layers {
   outlines: boolean;
@@ -34,7 +34,7 @@ export function LayerToggles(): ReactNode {
 }
 
 function tracePaths(packed: string, width: number, height: number): string[] {
-  const cells = unpackCells(Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0)));
+  const cells = cellsOf(packed);
   const tracer = contours().size([width, height]).smooth(false);
   return [HEALTHY, LESION].map((least) => {
     const rings = tracer.contour(cells as unknown as number[], least).coordinates.flat();

@@ -10,7 +10,8 @@ const AnalysisQuery = graphql(`
       trait { key label unit days }
       inoculations { id batch isolate mock counted }
       notes { code level message fix }
-      batches { name experimentId date status overrideReason controls { kind cultivar isolate severity limit passed } }
+      modelChecks { done summary }
+      batches { name inoculationId status overrideReason controls { kind cultivar isolate severity limit passed } }
       groups {
         cultivarCount formula heritability
         variances { term variance }
@@ -107,7 +108,10 @@ export function verdictText(verdict: Result['verdict']): string {
 export type LeavesLink = (filter: Params & { batch?: string; isolate?: string }) => string;
 
 /** Links to the leaves behind a number, which are not those of mocks and withheld batches. */
-export function leavesLink(ids: string[], { trait, inoculations }: Analysis): LeavesLink {
+export function leavesLink(
+  ids: string[],
+  { trait, inoculations }: { trait: { days: number[] }; inoculations: Analysis['inoculations'] },
+): LeavesLink {
   const dpi = trait.days.length === 1 ? trait.days[0] : null;
   return ({ batch, isolate, ...filter }) => {
     const behind = inoculations.filter(

@@ -7,8 +7,8 @@ import { href } from '../ui/url.ts';
 import type { Analysis } from './analysis.ts';
 
 const Override = graphql(`
-  mutation Override($id: ID!, $date: String, $reason: String) {
-    overrideControls(experimentId: $id, date: $date, reason: $reason) { id }
+  mutation Override($id: ID!, $reason: String) {
+    overrideControls(inoculationId: $id, reason: $reason) { id }
   }
 `);
 
@@ -32,12 +32,12 @@ export function Notes({ notes, id }: { notes: Analysis['notes']; id?: string }):
 
 export function BatchOverride({ batch }: { batch: Analysis['batches'][number] }): ReactNode {
   const override = useChange(Override);
-  const { experimentId: id, date, name, status } = batch;
+  const { inoculationId: id, name, status } = batch;
   if (!id || (status !== 'WITHHELD' && status !== 'OVERRIDDEN')) return null;
   return (
     <form
       className="toolbar no-print"
-      onSubmit={onForm((field) => override.mutate({ id, date, reason: field('reason') || null }))}
+      onSubmit={onForm((field) => override.mutate({ id, reason: field('reason') || null }))}
     >
       {status === 'WITHHELD' && (
         <label className="field wide">
@@ -51,4 +51,23 @@ export function BatchOverride({ batch }: { batch: Analysis['batches'][number] })
       <Problem error={override.error} />
     </form>
   );
+}
+
+export function ModelChecks({
+  checks,
+  id,
+}: {
+  checks: Analysis['modelChecks'];
+  id?: string;
+}): ReactNode {
+  return checks.map(({ done, summary }) => (
+    <p key={summary} className="muted">
+      {summary}{' '}
+      {id && !done && (
+        <Link className="no-print" href={href('/experiment/validation/', { id })}>
+          Check it
+        </Link>
+      )}
+    </p>
+  ));
 }

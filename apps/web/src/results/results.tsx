@@ -21,7 +21,7 @@ import {
   useSettings,
 } from './analysis.ts';
 import { ModelFacts, ReproduceButton } from './model.tsx';
-import { BatchOverride, Notes } from './notes.tsx';
+import { BatchOverride, ModelChecks, Notes } from './notes.tsx';
 import { ModelControls, TraitControls } from './settings.tsx';
 import { ResultsTable } from './table.tsx';
 
@@ -91,7 +91,11 @@ function Findings({ ids, analysis }: { ids: string[]; analysis: Analysis }): Rea
       {analysis.batches.map((batch) => (
         <BatchOverride key={batch.name} batch={batch} />
       ))}
-      <Notes notes={notes('WARNING')} id={ids.length === 1 ? ids[0] : undefined} />
+      <Notes
+        notes={notes('WARNING').filter(({ code }) => code !== 'inbox' || ids.length > 1)}
+        id={ids.length === 1 ? ids[0] : undefined}
+      />
+      <ModelChecks checks={analysis.modelChecks} id={ids.length === 1 ? ids[0] : undefined} />
       {many && (
         <>
           <OverviewChart

@@ -20,3 +20,17 @@ export function day(iso: string): string {
     year: 'numeric',
   });
 }
+
+export function moment(iso: string): string {
+  return `${day(iso)}, ${new Date(iso).toLocaleTimeString('en-GB', { timeStyle: 'short' })}`;
+}
+
+/** YYYY-MM-DD, which names no time zone. */
+export function calendarDay(date: string): string {
+  return day(`${date}T12:00`);
+}
+
+/** By this device's clock, as YYYY-MM-DDTHH:MM:SS. */
+export function localNow(): string {
+  return new Date(Date.now() - 60_000 * new Date().getTimezoneOffset()).toISOString().slice(0, 19);
+}

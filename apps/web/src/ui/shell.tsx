@@ -50,6 +50,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           links={[
             ['/', 'Experiments'],
             ['/cultivars/', 'Cultivars'],
+            ['/protocols/', 'Protocols'],
             ['/labels/', 'Scale labels'],
             ['/explorer/', 'GraphQL'],
           ]}

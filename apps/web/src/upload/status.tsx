@@ -1,8 +1,12 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { counted } from '#grading';
 import { graphql, useData } from '../api/client.ts';
 import type { Experiment } from '../experiment/frame.tsx';
 import { WithdrawButton } from '../experiment/withdraw.tsx';
+import { placeOf } from '../leaves/gallery.tsx';
+import { href } from '../ui/url.ts';
+import { PlaceFields } from './placing.tsx';
 import { isUploading, useUpload } from './uploads.ts';
 
 const ProblemsQuery = graphql(`
@@ -19,14 +23,39 @@ export function UploadProgress({
   const upload = useUpload(id);
   const toSend = upload.total - upload.finished;
   if (toSend + progress.queued === 0) return null;
-  const done = progress.graded + progress.failed;
+  const done = progress.graded + progress.inbox + progress.failed;
   const total = done + progress.queued + toSend;
   return (
     <div className="notice no-print" role="status">
       {isUploading(upload) && `Uploaded ${upload.finished} of ${upload.total}. `}
+      {upload.stalled && 'The server cannot be reached; the upload goes on when it is back. '}
       Graded {done} of {counted(total, 'photo')}. Results will change until all are in.
       <progress value={done} max={total} aria-label="Photos graded" />
     </div>
+  );
+}
+
+const LastQuery = graphql(
+  `query Last($id: ID!) { image(id: $id) { ...PlaceFields state leafCount } }`,
+  [PlaceFields],
+);
+
+/** At the bench, one photo at a time: says at once where it went, while it can still be taken again. */
+function LastPhoto({ id }: { id: string }): ReactNode {
+  const photo = useData(LastQuery, { id }, (data) => data?.image?.state === 'QUEUED' && 400).data
+    ?.image;
+  if (photo?.id !== id || photo.state !== 'GRADED') return null;
+  const { replicates, dpi, leafCount } = photo;
+  const expected =
+    replicates.reduce((sum, { leavesExpected }) => sum + (leavesExpected ?? 0), 0) || leafCount;
+  return (
+    <p className={`notice ${expected === leafCount ? '' : 'warning'}`} role="status">
+      <Link href={href('/photo/', { id })}>
+        {replicates.map((replicate) => placeOf({ replicate, dpi })).join('; ')}
+      </Link>
+      : {counted(leafCount, 'leaf', 'leaves')}
+      {expected !== leafCount && `, where ${expected} were planned`}.
+    </p>
   );
 }
 
@@ -38,13 +67,20 @@ export function FileProblems({
   experimentId: string;
   open?: boolean;
 }): ReactNode {
-  const { repeats, moved, passedOver, ...upload } = useUpload(experimentId);
-  const stored = useData(ProblemsQuery, { id: experimentId }).data?.experiment?.images.nodes ?? [];
-  // The server keeps most refusals; the rest never reached it.
-  const refused = upload.refused.filter(({ path }) => !stored.some((image) => image.path === path));
+  const { repeats, moved, passedOver, refused, lastId, ...upload } = useUpload(experimentId);
+  const told = useData(ProblemsQuery, { id: experimentId }).data?.experiment?.images.nodes ?? [];
+  const stored = told.filter(({ state }) => state !== 'INBOX');
+  const waiting = told.length - stored.length;
   const count = refused.length + stored.length;
   return (
     <>
+      {upload.total === 1 && lastId && <LastPhoto id={lastId} />}
+      {waiting > 0 && (
+        <p className="notice warning no-print">
+          {counted(waiting, 'photo', 'photos')} could not be placed.{' '}
+          <Link href={href('/experiment/inbox/', { id: experimentId })}>Open the inbox</Link>
+        </p>
+      )}
       {repeats > 0 && (
         <p className="notice">
           {counted(repeats, 'photo was', 'photos were')} here already, and not added again.

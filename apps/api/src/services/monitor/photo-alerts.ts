@@ -3,7 +3,7 @@ import { groupBy } from '#statistics';
 import type { Ledger } from '../../analysis/ledger.ts';
 import type { Image } from '../../generated/prisma/client.ts';
 import { type Alert, alert, pageOf } from './alert.ts';
-import type { Appointment } from './schedule.ts';
+import { type Appointment, isMiscounted } from './schedule.ts';
 import { unitText } from './trays.ts';
 
 const POOR: readonly Flag[] = ['blur', 'exposure', 'few-pixels', 'cut-by-frame'];
@@ -44,9 +44,7 @@ export function photoAlerts(
       ),
     );
   }
-  const miscounted = settled
-    ? schedule.filter(({ imageId, found, expected }) => imageId && found !== expected)
-    : [];
+  const miscounted = settled ? schedule.filter(isMiscounted) : [];
   const [first] = miscounted;
   if (first) {
     const more =

@@ -15,6 +15,10 @@ export interface Appointment {
   expected: number;
 }
 
+export function isMiscounted({ imageId, found, expected }: Appointment): boolean {
+  return imageId !== null && found !== expected;
+}
+
 export function scheduleOf(
   ledger: Ledger,
   images: Pick<Image, 'id' | 'replicateIds' | 'dpi'>[],

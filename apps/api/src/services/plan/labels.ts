@@ -173,12 +173,15 @@ function* sheetPages(
 /** The planned replicates, in the order in which they are laid out. */
 export function plannedReplicates(
   { db }: Context,
-  experimentId: number,
+  ids: number[],
   batch: number | null = null,
 ): Promise<NamedReplicate[]> {
   return db.replicate
     .findMany({
-      where: { planned: true, inoculation: { experimentId, plannedBatch: batch ?? undefined } },
+      where: {
+        planned: true,
+        inoculation: { experimentId: { in: ids }, plannedBatch: batch ?? undefined },
+      },
       include: WITH_NAMES,
     })
     .then((rows) =>
@@ -202,7 +205,7 @@ export async function printLabels(
   const { name } = await trialById(context, experimentId);
   const { perSheet, batch } = printing;
   if (perSheet !== null) wholeNumber(perSheet, 'number of replicates on a sheet', 1, 3);
-  const replicates = await plannedReplicates(context, experimentId, batch);
+  const replicates = await plannedReplicates(context, [experimentId], batch);
   if (replicates.length === 0) throw new UserError('There is nothing to label. Save a plan first.');
   const { default: PdfDocument } = await import('pdfkit');
   const pdf = new PdfDocument({

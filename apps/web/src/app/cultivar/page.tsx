@@ -9,9 +9,10 @@ import { verdictColour } from '../../charts/cultivar-rows.ts';
 import { Figure, FilePrefix } from '../../charts/figure.tsx';
 import { Interval } from '../../charts/ranking.tsx';
 import { RowChart } from '../../charts/row-chart.tsx';
+import { Synonyms } from '../../experiment/synonyms.tsx';
 import { LeafFields } from '../../leaves/fields.ts';
 import { Gallery } from '../../leaves/gallery.tsx';
-import { shownValue, verdictText } from '../../results/analysis.ts';
+import { leavesLink, shownValue, verdictText } from '../../results/analysis.ts';
 import { amount, day, words } from '../../ui/format.ts';
 import { Loaded, Missing, Title } from '../../ui/states.tsx';
 import { href, useUrl } from '../../ui/url.ts';
@@ -19,7 +20,7 @@ import { href, useUrl } from '../../ui/url.ts';
 const CultivarQuery = graphql(
   `query Cultivar($name: String!) {
     cultivar(name: $name) {
-      name
+      name synonyms nearMisses
       entries(first: 500) {
         nodes {
           role decision note
@@ -28,6 +29,7 @@ const CultivarQuery = graphql(
             protocol { name title }
             analysis(settings: { trait: SEVERITY }) {
               check gradeLimits validated batches { status }
+              trait { days } inoculations { id batch isolate mock counted }
               cultivars(names: [$name]) {
                 nodes { rank group observed verdict adjusted { value lower upper } typicalLeaves(count: 6) { ...LeafFields } }
               }
@@ -48,7 +50,7 @@ function resultsOf({ name, entries }: Cultivar) {
       ...result,
       name: title,
       check: analysis.check,
-      href: href('/experiment/leaves/', { id, cultivar: name }),
+      href: leavesLink([id], analysis)({ cultivar: name }),
     })),
   );
 }
@@ -163,6 +165,7 @@ function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
           </section>
         ),
       )}
+      <Synonyms cultivar={cultivar} />
     </FilePrefix>
   );
 }

@@ -36,8 +36,8 @@ export default function CultivarsPage(): ReactNode {
         {({ cultivars: { nodes, totalCount, pageInfo } }) =>
           totalCount === 0 ? (
             <Empty title="No cultivars to show">
-              They come from the names of the folders that you drop on an{' '}
-              <Link href="/">experiment</Link>.
+              They come from the plan, or the folders' names, of an <Link href="/">experiment</Link>
+              .
             </Empty>
           ) : (
             <section className="card long scroll">

@@ -1,36 +1,40 @@
 'use client';
 
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
-import { graphql, type ResultOf, useData } from '../../api/client.ts';
-import { LeafFields } from '../../leaves/fields.ts';
-import { placeOf } from '../../leaves/gallery.tsx';
+import { graphql, type ResultOf, request, useData } from '../../api/client.ts';
+import { largePicture, seen } from '../../leaves/fields.ts';
+import { LeafScore, placeOf } from '../../leaves/gallery.tsx';
 import { LayerToggles, LeafPicture, useLayers } from '../../leaves/layers.tsx';
-import { Review } from '../../leaves/review.tsx';
 import { scaleText } from '../../leaves/scale.tsx';
+import { ChangeFields, Changes } from '../../review/changes.tsx';
+import { Course, Relink } from '../../review/course.tsx';
+import { type Edited, Paint, type ReviewedLeaf, ReviewFields } from '../../review/edits.ts';
+import { Painter } from '../../review/painter.tsx';
+import { ReviewTools } from '../../review/tools.tsx';
 import { Toggle } from '../../ui/controls.tsx';
 import { amount, words } from '../../ui/format.ts';
-import { SeverityChip } from '../../ui/severity.tsx';
-import { Loaded, Missing, Title } from '../../ui/states.tsx';
+import { Loaded, Missing, Problem, Title } from '../../ui/states.tsx';
 import { href, useUrl } from '../../ui/url.ts';
 
 const LeafQuery = graphql(
   `query Leaf($id: ID!) {
     observation(id: $id) {
-      ...LeafFields
-      previousId nextId nextFlaggedId: nextId(flagged: true)
-      experiment { id name protocol { gradeLimits } }
+      ...ReviewFields
+      removed previousId nextId nextFlaggedId
+      changes { ...ChangeFields }
+      experiment { id name editable protocol { gradeLimits diseases readsSites } }
       image { id path pixelsPerMm scaleSource }
-      detail: modelGrade {
-        severityPercent uncertainty diagnosis confidence heatMapUrl leafPixels leafMm2
-        model { sha256 }
-        mask { large: pictureUrl(large: true) }
+      byModel: modelGrade { severityPercent uncertainty diagnosis confidence heatMapUrl model { sha256 } mask { window { x y width height } } }
+      detail: measuredGrade {
+        leafPixels leafMm2
         lesions { x y pixels diameterPixels areaMm2 diameterMm limitedByMargin limitedByLesion }
       }
     }
   }`,
-  [LeafFields],
+  [ReviewFields, ChangeFields],
 );
 
 type Observation = NonNullable<ResultOf<typeof LeafQuery>['observation']>;
@@ -85,9 +89,9 @@ function LesionTable({ lesions }: { lesions: Lesions }): ReactNode {
   );
 }
 
-function Picture({ leaf: { modelGrade, detail } }: { leaf: Observation }): ReactNode {
+function Picture({ leaf: { measuredGrade, detail, byModel } }: { leaf: Observation }): ReactNode {
   const [url, layers] = [useUrl(), useLayers()];
-  const mask = modelGrade?.mask;
+  const mask = measuredGrade?.mask;
   if (!mask || !detail) return null;
   const heat = Boolean(url.text('heat'));
   const lesions =
@@ -96,7 +100,7 @@ function Picture({ leaf: { modelGrade, detail } }: { leaf: Observation }): React
     <section className="card">
       <div className="row no-print">
         <LayerToggles />
-        {detail.heatMapUrl && (
+        {byModel?.heatMapUrl && (
           <Toggle
             label="Heat map of the diagnosis"
             checked={heat}
@@ -104,9 +108,9 @@ function Picture({ leaf: { modelGrade, detail } }: { leaf: Observation }): React
           />
         )}
       </div>
-      <LeafPicture mask={mask} layers={layers} url={detail.mask?.large} label="The leaf">
-        {heat && detail.heatMapUrl && (
-          <image href={detail.heatMapUrl} {...mask.window} preserveAspectRatio="none" />
+      <LeafPicture mask={mask} layers={layers} url={largePicture(mask)} label="The leaf">
+        {heat && byModel?.heatMapUrl && (
+          <image href={byModel.heatMapUrl} {...byModel.mask?.window} preserveAspectRatio="none" />
         )}
         {lesions.slice(0, LESIONS_LISTED).map(({ x, y }, index) => (
           <text
@@ -124,7 +128,7 @@ function Picture({ leaf: { modelGrade, detail } }: { leaf: Observation }): React
       </LeafPicture>
       {heat && (
         <p className="muted">
-          Grad-CAM: yellow and red mark what speaks most for “{words(detail.diagnosis ?? '')}”. It
+          Grad-CAM: yellow and red mark what speaks most for “{words(byModel?.diagnosis ?? '')}”. It
           plays no part in severity.
         </p>
       )}
@@ -132,12 +136,56 @@ function Picture({ leaf: { modelGrade, detail } }: { leaf: Observation }): React
   );
 }
 
+function Facts({ leaf: { byModel, detail, image } }: { leaf: Observation }): ReactNode {
+  if (!detail || !image) return null;
+  return (
+    <dl className="facts">
+      {byModel && (
+        <>
+          <dt>Model's severity</dt>
+          <dd>
+            {amount(byModel.severityPercent, '%')}, with {amount(byModel.uncertainty, '%')} of the
+            leaf in doubt (<code>{byModel.model?.sha256.slice(0, 12)}</code>)
+          </dd>
+        </>
+      )}
+      {byModel?.diagnosis && (
+        <>
+          <dt>Diagnosis</dt>
+          <dd>
+            {words(byModel.diagnosis)}, {Math.min(99, Math.round(100 * (byModel.confidence ?? 0)))}%
+            sure
+          </dd>
+        </>
+      )}
+      <dt>Leaf area</dt>
+      <dd>{area(detail.leafPixels, detail.leafMm2)}</dd>
+      <dt>Scale</dt>
+      <dd>{scaleText(image)}</dd>
+      <dt>Photo</dt>
+      <dd>
+        <Link href={href('/photo/', { id: image.id })}>{image.path}</Link>
+      </dd>
+    </dl>
+  );
+}
+
 function LeafView({ leaf }: { leaf: Observation }): ReactNode {
-  const { experiment, image, detail, currentGrade: grade } = leaf;
+  const { experiment, detail } = leaf;
+  const queries = useQueryClient();
+  // The leaf as it was when painting began, so that an edit made meanwhile is noticed.
+  const [painted, setPainted] = useState<ReviewedLeaf | null>(null);
+  const edit = useMutation({
+    mutationFn: (send: () => Promise<Edited>) => send(),
+    onSuccess: () => setPainted(null),
+    onSettled: () => queries.invalidateQueries(),
+  });
+  const mask = painted?.measuredGrade?.mask;
+  const number = leaf.position === null ? '' : `leaf ${leaf.position}`;
   const cultivar = leaf.replicate.cultivar.name;
   return (
     <>
-      <Title>{`${cultivar}, leaf ${leaf.position}`}</Title>
+      <Title>{`${cultivar} ${number}`}</Title>
       <header className="page-head">
         <p className="muted">
           <Link href={href('/experiment/', { id: experiment.id })}>{experiment.name}</Link> /{' '}
@@ -145,9 +193,7 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             {cultivar}
           </Link>
         </p>
-        <h1>
-          {cultivar} · {placeOf(leaf)} · leaf {leaf.position}
-        </h1>
+        <h1>{[cultivar, placeOf(leaf), number].filter(Boolean).join(' · ')}</h1>
       </header>
       <nav className="row no-print" aria-label="Other leaves">
         {Object.entries({
@@ -163,58 +209,54 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             ),
         )}
       </nav>
+      <Problem error={edit.error} />
+      {leaf.removed && (
+        <p className="notice warning">
+          This was removed, and counts nowhere. Revert that below to bring it back.
+        </p>
+      )}
       <div className="inspect">
-        <Picture leaf={leaf} />
+        <div className="stack">
+          {painted && mask ? (
+            <Painter
+              mask={mask}
+              picture={largePicture(mask)}
+              rules={experiment.protocol}
+              onCancel={() => setPainted(null)}
+              onSave={(cells) => edit.mutate(() => request(Paint, { leaf: seen(painted), cells }))}
+            />
+          ) : (
+            <Picture leaf={leaf} />
+          )}
+          {detail?.lesions && <LesionTable lesions={detail.lesions} />}
+        </div>
         <div className="stack">
           <section className="card">
-            <p className="headline row">
-              {grade && (
-                <SeverityChip
-                  severity={grade.severityPercent}
-                  limits={experiment.protocol.gradeLimits}
-                />
-              )}{' '}
-              Grade {grade?.grade}
-              {grade?.source === 'PERSON' && <span className="badge">Corrected by eye</span>}
-            </p>
+            <LeafScore leaf={leaf} limits={experiment.protocol.gradeLimits} />
             {leaf.modelGrade?.flags.map(({ name, meaning }) => (
               <p key={name} className="notice warning">
                 {meaning}
               </p>
             ))}
-            {detail && image && (
-              <dl className="facts">
-                <dt>Model's severity</dt>
-                <dd>
-                  {amount(detail.severityPercent, '%')}, with {amount(detail.uncertainty, '%')} of
-                  the leaf in doubt
-                </dd>
-                {detail.diagnosis && (
-                  <>
-                    <dt>Diagnosis</dt>
-                    <dd>
-                      {words(detail.diagnosis)},{' '}
-                      {Math.min(99, Math.round(100 * (detail.confidence ?? 0)))}% sure
-                    </dd>
-                  </>
-                )}
-                <dt>Leaf area</dt>
-                <dd>{area(detail.leafPixels, detail.leafMm2)}</dd>
-                <dt>Scale</dt>
-                <dd>{scaleText(image)}</dd>
-                <dt>Photo</dt>
-                <dd>
-                  <Link href={href('/photo/', { id: image.id })}>{image.path}</Link>
-                </dd>
-                <dt>Model</dt>
-                <dd>
-                  <code>{detail.model?.sha256.slice(0, 12)}</code>
-                </dd>
-              </dl>
-            )}
+            <Facts leaf={leaf} />
+            <Course leaf={leaf} />
+            {experiment.editable && detail && <Relink leaf={leaf} experimentId={experiment.id} />}
           </section>
-          {detail?.lesions && <LesionTable lesions={detail.lesions} />}
-          <Review key={leaf.id} leaf={leaf} />
+          {experiment.editable && !leaf.removed && !painted && (
+            <ReviewTools
+              key={leaf.version}
+              leaf={leaf}
+              rules={experiment.protocol}
+              send={(send) => edit.isPending || edit.mutate(send)}
+              onPaint={() => setPainted(leaf)}
+            />
+          )}
+          {leaf.changes.length > 0 && (
+            <section className="card">
+              <h2>History</h2>
+              <Changes changes={leaf.changes} editable={experiment.editable} />
+            </section>
+          )}
         </div>
       </div>
     </>
@@ -226,7 +268,7 @@ export default function LeafPage(): ReactNode {
   return (
     <Loaded query={query}>
       {({ observation }) =>
-        observation ? <LeafView leaf={observation} /> : <Missing what="leaf" />
+        observation ? <LeafView key={observation.id} leaf={observation} /> : <Missing what="leaf" />
       }
     </Loaded>
   );

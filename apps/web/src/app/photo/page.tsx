@@ -1,50 +1,62 @@
 'use client';
 
 import Link from 'next/link';
-import { type PointerEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
-import { graphql, type ResultOf, useData } from '../../api/client.ts';
+import { graphql, type ResultOf, useChange, useData } from '../../api/client.ts';
 import { WithdrawButton } from '../../experiment/withdraw.tsx';
 import { type Leaf, LeafFields } from '../../leaves/fields.ts';
-import { Gallery } from '../../leaves/gallery.tsx';
-import { LayerToggles, MaskLayers, useLayers } from '../../leaves/layers.tsx';
-import { ScaleForm, scaleText } from '../../leaves/scale.tsx';
-import { Loaded, Missing, Title } from '../../ui/states.tsx';
+import { Gallery, placeOf } from '../../leaves/gallery.tsx';
+import { PhotoEditor } from '../../leaves/photo-editor.tsx';
+import { scaleText } from '../../leaves/scale.tsx';
+import { ChangeFields, Changes } from '../../review/changes.tsx';
+import { Loaded, Missing, Problem, Title } from '../../ui/states.tsx';
 import { href, useUrl } from '../../ui/url.ts';
+import { PlaceFields, PlaceForm, PlaceImage } from '../../upload/placing.tsx';
 
 const PhotoQuery = graphql(
   `query Photo($id: ID!) {
     image(id: $id) {
-      id path message withdrawn width height takenAt pixelsPerMm scaleSource previewUrl originalUrl
-      experiment { id name protocol { gradeLimits } }
+      ...PlaceFields
+      path state message withdrawn replacedById placedBy width height takenAt takenBy pixelsPerMm scaleSource previewUrl originalUrl
+      changes { ...ChangeFields }
+      experiment { id name editable protocol { gradeLimits diseases readsSites } }
     }
     observations(filter: { imageId: $id }, first: 1000) { nodes { ...LeafFields } }
   }`,
-  [LeafFields],
+  [LeafFields, PlaceFields, ChangeFields],
 );
 
 type Photo = NonNullable<ResultOf<typeof PhotoQuery>['image']>;
-const NO_LINE = { x1: 0, y1: 0, x2: 0, y2: 0 };
 
-function pointOf(event: PointerEvent<SVGSVGElement>): DOMPoint {
-  return new DOMPoint(event.clientX, event.clientY).matrixTransform(
-    event.currentTarget.getScreenCTM()?.inverse(),
+const PLACED_BY = { LABEL: 'by its label', NAME: 'by its name', PERSON: 'by a person' };
+
+function Replaced({ photo: { id, replacedById, experiment } }: { photo: Photo }): ReactNode {
+  const swap = useChange(PlaceImage);
+  if (!replacedById)
+    return <p className="notice warning">This photo was removed: its leaves count nowhere.</p>;
+  return (
+    <>
+      <p className="notice warning split">
+        <span>
+          A <Link href={href('/photo/', { id: replacedById })}>retake</Link> counts in place of this
+          photo.
+        </span>
+        {experiment.editable && (
+          <button type="button" onClick={() => swap.mutate({ id, relation: 'REPLACES' })}>
+            Use this one instead
+          </button>
+        )}
+      </p>
+      <Problem error={swap.error} />
+    </>
   );
 }
 
 function PhotoView({ photo, leaves }: { photo: Photo; leaves: Leaf[] }): ReactNode {
-  const layers = useLayers();
-  const [line, setLine] = useState<typeof NO_LINE | null>(null);
-  const { experiment, width, height } = photo;
-  const begin = (event: PointerEvent<SVGSVGElement>) => {
-    const { x, y } = pointOf(event);
-    if (line) setLine({ x1: x, y1: y, x2: x, y2: y });
-  };
-  const extend = (event: PointerEvent<SVGSVGElement>) => {
-    if (!line || !event.buttons) return;
-    const { x, y } = pointOf(event);
-    setLine({ ...line, x2: x, y2: y });
-  };
+  const [moving, setMoving] = useState(false);
+  const { experiment, width, height, replicates, placedBy, state } = photo;
+  const expected = replicates.reduce((sum, { leavesExpected }) => sum + (leavesExpected ?? 0), 0);
   return (
     <>
       <Title>{photo.path}</Title>
@@ -56,85 +68,80 @@ function PhotoView({ photo, leaves }: { photo: Photo; leaves: Leaf[] }): ReactNo
         <h1>{photo.path}</h1>
       </header>
       {photo.message && <p className="notice warning">{photo.message}</p>}
-      {photo.withdrawn && (
-        <p className="notice warning">This photo was removed: its leaves count nowhere.</p>
-      )}
+      {photo.withdrawn && <Replaced photo={photo} />}
       <div className="inspect">
         {width && height && (
-          <section className="card">
-            <div className="row no-print">
-              <LayerToggles />
-            </div>
-            <svg
-              className={`photo${line ? ' measuring' : ''}`}
-              viewBox={`0 0 ${width} ${height}`}
-              role="img"
-              aria-label="The photo"
-              onPointerDown={begin}
-              onPointerMove={extend}
-            >
-              <image
-                href={photo.previewUrl}
-                width={width}
-                height={height}
-                preserveAspectRatio="none"
-              />
-              {leaves.map(({ id, position, modelGrade }) => {
-                const mask = modelGrade?.mask;
-                const size = Math.min(width / 36, (mask?.window.height ?? 0) / 2);
-                return (
-                  mask && (
-                    <g key={id}>
-                      <MaskLayers mask={mask} layers={layers} />
-                      {layers.outlines && (
-                        <text
-                          className="marker"
-                          x={mask.window.x}
-                          y={mask.window.y + size}
-                          fontSize={size}
-                        >
-                          {position}
-                        </text>
-                      )}
-                    </g>
-                  )
-                );
-              })}
-              {line && <line className="ruler" {...line} />}
-            </svg>
-          </section>
+          <PhotoEditor
+            photo={{ ...photo, width, height }}
+            leaves={leaves}
+            rules={experiment.protocol}
+            editable={experiment.editable && state === 'GRADED'}
+          />
         )}
-        <section className="card">
-          <dl className="facts">
-            <dt>Found</dt>
-            <dd>{counted(leaves.length, 'leaf', 'leaves')}</dd>
-            <dt>Size</dt>
-            <dd>{width ? `${width} × ${height} px` : 'Not known'}</dd>
-            <dt>Taken</dt>
-            <dd>{photo.takenAt?.replace('T', ' ') ?? 'Not recorded'}</dd>
-            <dt>Scale</dt>
-            <dd>{scaleText(photo)}</dd>
-          </dl>
-          {line ? (
-            <ScaleForm
-              id={photo.id}
-              pixels={Math.hypot(line.x2 - line.x1, line.y2 - line.y1)}
-              onDone={() => setLine(null)}
-            />
-          ) : (
-            <div className="row no-print">
-              {width && (
-                <button type="button" onClick={() => setLine(NO_LINE)}>
-                  Set the scale from a ruler
-                </button>
-              )}
-              <a className="button" href={photo.originalUrl}>
-                Download the original
-              </a>
-              <WithdrawButton id={photo.id} withdrawn={photo.withdrawn} />
-            </div>
+        <div className="stack">
+          <section className="card">
+            <dl className="facts">
+              <dt>Shows</dt>
+              <dd>
+                {replicates.map((replicate) => (
+                  <p key={replicate.id}>
+                    {replicate.cultivar.name} · {placeOf({ replicate, dpi: photo.dpi })}
+                  </p>
+                ))}
+                <span className="muted">
+                  {placedBy ? `Placed ${PLACED_BY[placedBy]}` : 'Not placed yet'}
+                  {photo.side && `; ${photo.side.toLowerCase()} side`}
+                </span>
+              </dd>
+              <dt>Found</dt>
+              <dd>
+                {counted(leaves.length, 'leaf', 'leaves')}
+                {expected > 0 && expected !== leaves.length && (
+                  <>
+                    {' '}
+                    <span className="badge warning">{expected} planned</span>
+                  </>
+                )}
+              </dd>
+              <dt>Size</dt>
+              <dd>{width ? `${width} × ${height} px` : 'Not known'}</dd>
+              <dt>Taken</dt>
+              <dd>
+                {photo.takenAt?.replace('T', ' ') ?? 'Not recorded'}
+                {photo.takenBy && `; sent by ${photo.takenBy}`}
+              </dd>
+              <dt>Scale</dt>
+              <dd>{scaleText(photo)}</dd>
+            </dl>
+            {moving ? (
+              <PlaceForm
+                experimentId={experiment.id}
+                photo={photo}
+                onDone={() => setMoving(false)}
+              />
+            ) : (
+              <div className="row no-print">
+                {experiment.editable && state !== 'FAILED' && !photo.withdrawn && (
+                  <button type="button" onClick={() => setMoving(true)}>
+                    Change its place or day
+                  </button>
+                )}
+                <a className="button" href={photo.originalUrl}>
+                  Download the original
+                </a>
+                {experiment.editable && (
+                  <WithdrawButton id={photo.id} withdrawn={photo.withdrawn} what=" the photo" />
+                )}
+              </div>
+            )}
+          </section>
+          {photo.changes.length > 0 && (
+            <section className="card">
+              <h2>History</h2>
+              <Changes changes={photo.changes} editable={experiment.editable} />
+            </section>
           )}
-        </section>
+        </div>
       </div>
       <Gallery leaves={leaves} limits={experiment.protocol.gradeLimits} />
     </>
@@ -142,11 +149,19 @@ function PhotoView({ photo, leaves }: { photo: Photo; leaves: Leaf[] }): ReactNo
 }
 
 export default function PhotoPage(): ReactNode {
-  const query = useData(PhotoQuery, { id: useUrl().text('id') ?? '0' });
+  const query = useData(
+    PhotoQuery,
+    { id: useUrl().text('id') ?? '0' },
+    (data) => data?.image?.state === 'QUEUED' && 700,
+  );
   return (
     <Loaded query={query}>
       {({ image, observations }) =>
-        image ? <PhotoView photo={image} leaves={observations.nodes} /> : <Missing what="photo" />
+        image ? (
+          <PhotoView key={image.id} photo={image} leaves={observations.nodes} />
+        ) : (
+          <Missing what="photo" />
+        )
       }
     </Loaded>
   );

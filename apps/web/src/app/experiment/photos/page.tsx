@@ -17,9 +17,9 @@ import { FileProblems } from '../../../upload/status.tsx';
 const PAGE = 50;
 
 const PhotosQuery = graphql(`
-  query Photos($id: ID!, $withdrawn: Boolean!, $first: Int!, $after: String) {
+  query Photos($id: ID!, $withdrawn: Boolean!, $ids: [ID!], $first: Int!, $after: String) {
     experiment(id: $id) {
-      images(withdrawn: $withdrawn, first: $first, after: $after) {
+      images(withdrawn: $withdrawn, ids: $ids, first: $first, after: $after) {
         totalCount
         pageInfo { endCursor }
         nodes { id path state dpi leafCount pixelsPerMm replicates { block cultivar { name } inoculation { date isolate { name } } } }
@@ -28,9 +28,26 @@ const PhotosQuery = graphql(`
   }
 `);
 
-function PhotoTable({ id, withdrawn }: { id: string; withdrawn: boolean }): ReactNode {
+const PoorQuery = graphql(
+  `query Poor($id: ID!) { experiment(id: $id) { monitor { poorPhotos } } }`,
+);
+
+function PoorPhotos({ id }: { id: string }): ReactNode {
+  const ids = useData(PoorQuery, { id }).data?.experiment?.monitor.poorPhotos;
+  return ids && <PhotoTable id={id} withdrawn={false} ids={ids} />;
+}
+
+function PhotoTable({
+  id,
+  withdrawn,
+  ids,
+}: {
+  id: string;
+  withdrawn: boolean;
+  ids?: string[];
+}): ReactNode {
   const [cursors, setCursors] = useState<(string | null)[]>([]);
-  const query = useData(PhotosQuery, { id, withdrawn, first: PAGE, after: cursors.at(-1) });
+  const query = useData(PhotosQuery, { id, withdrawn, ids, first: PAGE, after: cursors.at(-1) });
   const images = query.data?.experiment?.images;
   const turn = (page: number) =>
     setCursors([...cursors, images?.pageInfo.endCursor ?? null].slice(0, page));
@@ -82,7 +99,11 @@ function PhotoTable({ id, withdrawn }: { id: string; withdrawn: boolean }): Reac
           </div>
         ) : (
           <p className="muted">
-            {withdrawn ? 'No photo has been removed.' : 'Photos appear here as they arrive.'}
+            {ids
+              ? 'No photo that could be read is poor.'
+              : withdrawn
+                ? 'No photo has been removed or replaced.'
+                : 'Photos appear here as they arrive.'}
           </p>
         )
       }
@@ -92,23 +113,34 @@ function PhotoTable({ id, withdrawn }: { id: string; withdrawn: boolean }): Reac
 
 export default function PhotosPage(): ReactNode {
   const url = useUrl();
-  const withdrawn = Boolean(url.text('removed'));
+  const [withdrawn, poor] = [Boolean(url.text('removed')), Boolean(url.text('poor'))];
   return (
     <ExperimentFrame>
-      {({ id }) => (
+      {({ id, plan, editable }) => (
         <>
-          <DropZone experimentId={id} />
+          {editable && !poor && <DropZone experimentId={id} planned={plan !== null} />}
           <FileProblems experimentId={id} open />
           <section className="card long">
             <div className="row spread">
               <h2>Photos</h2>
-              <Toggle
-                label="Show removed photos"
-                checked={withdrawn}
-                onChange={(removed) => url.set({ removed })}
-              />
+              <div className="row">
+                <Toggle
+                  label="Poor ones only"
+                  checked={poor}
+                  onChange={(on) => url.set({ poor: on, removed: null })}
+                />
+                <Toggle
+                  label="Removed and replaced"
+                  checked={withdrawn}
+                  onChange={(removed) => url.set({ removed, poor: null })}
+                />
+              </div>
             </div>
-            <PhotoTable key={String(withdrawn)} id={id} withdrawn={withdrawn} />
+            {poor ? (
+              <PoorPhotos id={id} />
+            ) : (
+              <PhotoTable key={String(withdrawn)} id={id} withdrawn={withdrawn} />
+            )}
           </section>
         </>
       )}

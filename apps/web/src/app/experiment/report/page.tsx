@@ -10,7 +10,7 @@ import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx'
 import { Gallery } from '../../../leaves/gallery.tsx';
 import { type Analysis, leavesLink, useAnalysis, useRows } from '../../../results/analysis.ts';
 import { ModelFacts } from '../../../results/model.tsx';
-import { Notes } from '../../../results/notes.tsx';
+import { ModelChecks, Notes } from '../../../results/notes.tsx';
 import { DetailCharts, NAMED_AT_ONCE } from '../../../results/results.tsx';
 import { TraitControls } from '../../../results/settings.tsx';
 import { ResultsTable } from '../../../results/table.tsx';
@@ -20,14 +20,12 @@ import { Loaded } from '../../../ui/states.tsx';
 
 const ExclusionsQuery = graphql(`
   query Exclusions($id: ID!) {
-    observations(filter: { experimentIds: [$id], excluded: true }, first: 5000) {
-      nodes { id exclusion position image { path } }
-    }
     corrected: observations(filter: { experimentIds: [$id], corrected: true }, first: 5000) {
       nodes { id position image { path } currentGrade { severityPercent } modelGrade { severityPercent } }
     }
     experiment(id: $id) {
-      withdrawn: images(withdrawn: true, first: 5000) { nodes { id path state } }
+      exclusions(first: 5000) { nodes { summary observation { id position image { path } replicate { block cultivar { name } } } } }
+      withdrawn: images(withdrawn: true, first: 5000) { nodes { id path state replacedById } }
       troubled: images(withMessage: true, first: 5000) { nodes { id path message } }
     }
   }
@@ -39,19 +37,24 @@ const BEST = 20;
 function Exclusions({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useData(ExclusionsQuery, { id })}>
-      {({ observations, corrected, experiment }) => {
+      {({ corrected, experiment }) => {
         const lines = [
-          ...corrected.nodes.map((leaf) => [
-            `correction ${leaf.id}`,
-            `${leaf.image?.path ?? 'A score'}, leaf ${leaf.position ?? leaf.id}: corrected from ${amount(leaf.modelGrade?.severityPercent, '%')} to ${amount(leaf.currentGrade?.severityPercent, '%')}`,
-          ]),
-          ...observations.nodes.map((leaf) => [
-            `leaf ${leaf.id}`,
-            `${leaf.image?.path}, leaf ${leaf.position}: ${leaf.exclusion}`,
+          ...corrected.nodes
+            .filter(({ image }) => image)
+            .map((leaf) => [
+              `correction ${leaf.id}`,
+              `${leaf.image?.path}, leaf ${leaf.position ?? leaf.id}: corrected from ${amount(leaf.modelGrade?.severityPercent, '%')} to ${amount(leaf.currentGrade?.severityPercent, '%')}`,
+            ]),
+          ...(experiment?.exclusions.nodes ?? []).map(({ summary, observation: leaf }) => [
+            `leaf ${leaf.id} ${summary}`,
+            `${leaf.replicate.cultivar.name}, replicate ${leaf.replicate.block} (${leaf.image ? `${leaf.image.path}, leaf ${leaf.position}` : 'scored by eye'}): ${summary}`,
           ]),
           ...(experiment?.withdrawn.nodes ?? [])
             .filter(({ state }) => state === 'GRADED')
-            .map((photo) => [photo.id, `${photo.path}: the photo was removed`]),
+            .map((photo) => [
+              photo.id,
+              `${photo.path}: the photo was ${photo.replacedById ? 'replaced by a retake' : 'removed'}`,
+            ]),
           ...(experiment?.troubled.nodes ?? []).map((photo) => [
             photo.id,
             `${photo.path}: ${photo.message}`,
@@ -103,6 +106,9 @@ function Report({
         <h1>{experiment.name}</h1>
         <p className="muted">
           {experiment.protocol.title} · reported on {day(new Date().toISOString())}
+          {experiment.lockedAt
+            ? ` · signed off by ${experiment.lockedBy} on ${day(experiment.lockedAt)}`
+            : ' · not signed off'}
           {experiment.generated &&
             ' · the photos were drawn by code, and describe no real cultivar'}
         </p>
@@ -149,6 +155,7 @@ function Report({
       <section className="card">
         <h2>Methods</h2>
         <p>{analysis.methods}</p>
+        <ModelChecks checks={analysis.modelChecks} />
         <ModelFacts analysis={analysis} />
         <Notes notes={analysis.notes.filter(({ level }) => level === 'INFO')} />
       </section>
