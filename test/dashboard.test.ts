@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
-import { chromium } from 'playwright-core';
 import sharp from 'sharp';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { leafgrade, serve } from './support/command.ts';
+import { beforeAll, expect, test } from 'vitest';
+import { visit } from './support/browser.ts';
+import { leafgrade } from './support/command.ts';
 import { cutOff, folderOf, tray } from './support/files.ts';
 import { CHROMIUM, describeWith } from './support/needs.ts';
 
@@ -12,38 +11,12 @@ const HOSTILE = '=<img src=x onerror=alert(1)>';
 
 // One person's visit: each test carries on from the one before.
 describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', () => {
-  let [server, browser, page, data] = [];
-  const faults = [];
-  beforeAll(async () => {
-    data = await folderOf();
-    [server, browser] = await Promise.all([
-      serve(data),
-      chromium.launch({ executablePath: CHROMIUM }),
-    ]);
-    page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-    page.setDefaultTimeout(60_000);
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on(
-      'request',
-      (request) =>
-        /^http/.test(request.url()) &&
-        !request.url().startsWith(server.url) &&
-        faults.push(request.url()),
-    );
+  const here = visit();
+  const { soon, link, button, figure, ranking, headline, saved } = here;
+  let [server, page, data] = [];
+  beforeAll(() => {
+    ({ server, page, data } = here);
   });
-  afterEach(() => expect(faults.splice(0)).toEqual([]));
-  afterAll(() => Promise.all([browser.close(), server.stop()]));
-
-  const soon = (read) => expect.poll(read, { timeout: 90_000, interval: 200 });
-  const link = (name) => page.getByRole('link', { name, exact: true });
-  const button = (name, within = page) => within.getByRole('button', { name, exact: true });
-  const figure = (name) => page.getByRole('figure', { name });
-  const ranking = () => figure('Ranking').locator('.row-name').allTextContents();
-  const headline = () => page.locator('.headline').allTextContents();
-  async function saved(control) {
-    const [download] = await Promise.all([page.waitForEvent('download'), control.click()]);
-    return readFileSync(await download.path());
-  }
 
   test('a dropped folder becomes a ranking, with a line for each bad file', async () => {
     const folder = await folderOf({

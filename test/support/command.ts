@@ -48,6 +48,7 @@ export async function serve(data, databaseUrl = undefined) {
 
   return {
     url,
+    fetch: (path, init) => fetch(url + path, init),
     post,
     ask,
     progress,

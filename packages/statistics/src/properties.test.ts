@@ -6,6 +6,7 @@ import { dunnettTail } from './distributions/dunnett.ts';
 import { studentizedRange } from './distributions/tukey.ts';
 import { analyze, describeMethods } from './index.ts';
 import { compactLetters } from './model/letters.ts';
+import { detectableDifference, power } from './power.ts';
 
 const between = (min, max) => fc.integer({ min, max });
 
@@ -80,4 +81,9 @@ test('binning many distinct correlations hardly moves Dunnett’s p', () => {
   const exact = Array.from({ length: 200 }, (_, at) => 0.55 + 0.006 * (at % 40));
   const binned = exact.map((lambda, at) => lambda + 1e-9 * at);
   expect(dunnettTail(binned)(3.5, 200)).toBeCloseTo(dunnettTail(exact)(3.5, 200), 5);
+});
+
+test('the detectable difference is the one that has 80% power', () => {
+  const plan = { cultivars: 20, leaves: 6, unitVariance: 0.08 ** 2, leafVariance: 0.12 ** 2 };
+  expect(power({ ...plan, difference: detectableDifference(plan, 3) }, 3)).toBeCloseTo(0.8, 3);
 });

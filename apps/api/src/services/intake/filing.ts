@@ -23,7 +23,7 @@ function ownersOf(
   const { owners, clear } = labels.length
     ? divideByLabels(shapes, labels)
     : divideByGrid(shapes, layout ?? '', replicates.length);
-  if (place.placedBy === 'PERSON') return owners;
+  if (place.placedBy === 'PERSON' || choice.layout || choice.adds) return owners;
   if (!clear) throw new UserError(`${several}, and it is not clear which some leaves belong to.`);
   for (const [at, replicate] of replicates.entries()) {
     const count = owners.filter((owner) => owner === at).length;

@@ -1,5 +1,5 @@
 import type { Shape } from '#inference';
-import { sum } from '#statistics';
+import { groupBy, sum } from '#statistics';
 import type { Replicate } from '../../generated/prisma/client.ts';
 import type { Trial } from '../editing.ts';
 import { type Fellow, sideOf } from './fellows.ts';
@@ -8,7 +8,7 @@ import type { Place } from './place.ts';
 
 const MAX_COMPARED = 8;
 /** Where a photo shows part of a replicate, its leaves may be new ones, and must look more alike. */
-const PART_BELOW = 4 * RETAKE_BELOW;
+const PART_BELOW = 3 * RETAKE_BELOW;
 
 export interface Sighting extends Pick<Place, 'dpi' | 'side'> {
   shapes: Shape[];
@@ -40,30 +40,37 @@ export function identify(
     .slice(0, MAX_COMPARED);
 
   const ids = shapes.map((): number | null => null);
-  for (;;) {
+  function offerOf(fellow: Fellow) {
     const open = [...shapes.entries()].filter(([at]) => ids[at] === null);
-    const offers = others.map((fellow) => {
-      const own = fellow.leaves.filter(({ replicateId }) => replicateId === replicate.id);
-      const free = own.filter(({ leafId }) => !taken.has(leafId));
-      const whole = Math.max(own.length, shapes.length) > (replicate.leavesExpected ?? 0) / 2;
-      const limit = whole ? SAME_LEAF_BELOW : PART_BELOW;
-      const pairs = follow(
-        { ...fellow, shapes: free.map(({ shape }) => shape) },
-        { pixelsPerMm, shapes: open.map(([, shape]) => shape) },
-        flipped(fellow),
-      ).filter(({ unlikeness }) => unlikeness < limit);
-      return {
-        merit: sum(pairs.map(({ unlikeness }) => SAME_LEAF_BELOW - unlikeness)),
-        links: pairs.map(
-          ({ before, after }) => [open[after]?.[0] ?? 0, free[before]?.leafId ?? 0] as const,
-        ),
-      };
-    });
-    const [best] = offers.sort((a, b) => b.merit - a.merit);
-    if (!best?.links.length) return ids;
-    for (const [at, leafId] of best.links) {
-      ids[at] = leafId;
-      taken.add(leafId);
+    const own = fellow.leaves.filter(({ replicateId }) => replicateId === replicate.id);
+    const free = own.filter(({ leafId }) => !taken.has(leafId));
+    const whole = Math.max(own.length, shapes.length) > (replicate.leavesExpected ?? 0) / 2;
+    const pairs = follow(
+      { ...fellow, shapes: free.map(({ shape }) => shape) },
+      { pixelsPerMm, shapes: open.map(([, shape]) => shape) },
+      flipped(fellow),
+    ).filter(({ unlikeness, inPlace }) =>
+      whole ? inPlace || unlikeness < SAME_LEAF_BELOW : unlikeness < PART_BELOW,
+    );
+    return {
+      fellow,
+      merit: sum(pairs.map(({ unlikeness }) => 1 / (1 + unlikeness))),
+      links: pairs.map(
+        ({ before, after }) => [open[after]?.[0] ?? 0, free[before]?.leafId ?? 0] as const,
+      ),
+    };
+  }
+
+  // The nearest day is asked first, and of its photos the one that fits best.
+  for (const sameDay of groupBy(others, daysApart).values()) {
+    for (const left = new Set(sameDay); left.size > 0; ) {
+      const best = [...left].map(offerOf).reduce((a, b) => (b.merit > a.merit ? b : a));
+      left.delete(best.fellow);
+      for (const [at, leafId] of best.links) {
+        ids[at] = leafId;
+        taken.add(leafId);
+      }
     }
   }
+  return ids;
 }

@@ -63,7 +63,7 @@ export async function settle(
 
 async function photoToReplace(edit: Edit, image: Image, choice: Choice): Promise<number> {
   const { replicates, dpi, side } = await placeOf(edit, { ...arrivalOf(image), choice });
-  const [only, ...more] = await edit.db.image.findMany({
+  const fellows = await edit.db.image.findMany({
     where: {
       id: { not: image.id },
       ...IN_USE,
@@ -73,6 +73,8 @@ async function photoToReplace(edit: Edit, image: Image, choice: Choice): Promise
       replicateIds: { hasSome: replicates.map(({ id }) => id) },
     },
   });
+  const retake = fellows.find(({ id }) => id === image.replacedById);
+  const [only, ...more] = retake ? [retake] : fellows;
   if (!only)
     throw new UserError('Its replicate has no other photo of that day and side to replace.');
   if (more.length)

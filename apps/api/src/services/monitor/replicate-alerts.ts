@@ -3,7 +3,7 @@ import { type Alert, alert, pageOf, percent } from './alert.ts';
 import { onDay, type Tray, unitText } from './trays.ts';
 
 /** In standard deviations of a replicate, from the nearest of its fellows. */
-const FAR = 5;
+const FAR = 5.5;
 /** On the angular scale: from 10% to 27%, or from 40% to 62%. */
 const LEAST_GAP = 0.22;
 /** The median gap between two normal values, in standard deviations. */
