@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { seedScores } from './seed.ts';
@@ -24,10 +24,11 @@ async function withServer<Result>(
     data,
   ]);
   const url = /http:\S+/.exec(String(await once(server.stdout, 'data')))![0];
+  const token = (await readFile(join(data, 'admin-token'), 'utf8')).trim();
   try {
     return await use(async (query) => {
       const started = performance.now();
-      const headers = { 'content-type': 'application/json' };
+      const headers = { 'content-type': 'application/json', authorization: `Bearer ${token}` };
       const { errors } = await (
         await fetch(`${url}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) })
       ).json();

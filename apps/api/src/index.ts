@@ -1,4 +1,4 @@
-export { isLoopback } from './http/guards.ts';
+export { isLoopback } from './http/origins.ts';
 export { type Server, type ServerOptions, startServer } from './server.ts';
 export { adminTokenOf } from './storage/admin-token.ts';
 export { runningServer } from './storage/data-folder.ts';

@@ -8,7 +8,10 @@ import { Analyst } from './analysis/analyst.ts';
 import { openDatabase } from './db/database.ts';
 import { startApollo } from './graphql/apollo.ts';
 import { createApp } from './http/app.ts';
+import { checkedPublicUrl } from './http/origins.ts';
 import { gradingQueue } from './jobs/grade-image.ts';
+import { setUpLink } from './services/accounts/invitations.ts';
+import { Sessions } from './services/accounts/sessions.ts';
 import { installProtocols, installShippedModel } from './services/catalogue.ts';
 import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
 import { startNotifier } from './services/monitor/notifier.ts';
@@ -25,12 +28,16 @@ export interface ServerOptions {
   databaseUrl?: string;
   /** Where alerts go out to. By default nowhere. */
   alerts?: AlertSettings;
-  /** The address at which people reach the server, for links in alerts. */
+  /** The address at which people reach the server, such as a proxy's. */
   publicUrl?: string;
+  /** GraphQL and BrAPI requests a minute, for each person. */
+  rateLimit?: number;
 }
 
 export interface Server {
   url: string;
+  /** Makes the first admin. Absent once there is one. */
+  setUpLink?: string | null;
   close(): Promise<void>;
 }
 
@@ -57,6 +64,7 @@ async function stopListening(http: HttpServer): Promise<void> {
 export async function startServer(options: ServerOptions): Promise<Server> {
   const data = resolve(options.data);
   const channels = channelsOf(options.alerts ?? {});
+  const publicUrl = options.publicUrl ? checkedPublicUrl(options.publicUrl) : undefined;
   const undo: (() => Promise<unknown>)[] = [];
   const undoAll = async () => {
     for (const step of undo.reverse()) await step();
@@ -88,15 +96,17 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const apollo = await startApollo();
     undo.push(() => apollo.stop());
 
-    const resources = { db, files, pictures, pool, analyst, queue, modelSha256 };
-    const app = createApp(resources, apollo, options.host, await adminTokenOf(data));
+    const resources = { db, files, pictures, pool, analyst, queue, modelSha256, publicUrl };
+    const adminToken = await adminTokenOf(data);
+    const gate = { adminToken, sessions: new Sessions(db, adminToken) };
+    const app = createApp(resources, apollo, gate, options);
     const http = createServer({ requestTimeout: UPLOAD_TIMEOUT_MS }, app);
     const url = await listen(http, options);
     undo.push(() => stopListening(http));
     await lock.announce(url);
     queue.start();
-    undo.push(startNotifier(resources, channels, (options.publicUrl ?? url).replace(/\/$/, '')));
-    return { url, close };
+    undo.push(startNotifier(resources, channels, publicUrl ?? url));
+    return { url, close, setUpLink: await setUpLink(db, adminToken, publicUrl ?? url) };
   } catch (error) {
     await close();
     throw error;

@@ -4,7 +4,7 @@ import manifest from '#root/package.json' with { type: 'json' };
 import { analyzeCommand } from './analyze.ts';
 import { gradeCommand } from './grade/command.ts';
 import { importCommand } from './import/command.ts';
-import { demoCommand, serveCommand } from './server/commands.ts';
+import { demoCommand, resetPasswordCommand, serveCommand } from './server/commands.ts';
 
 const program = new Command('leafgrade')
   .description(manifest.description)
@@ -13,6 +13,7 @@ const program = new Command('leafgrade')
 
 // Each command imports what it runs only when it runs, so that none waits for the others' code.
 program.addCommand(serveCommand());
+program.addCommand(resetPasswordCommand());
 program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());
 program.addCommand(importCommand());

@@ -3,6 +3,7 @@ export * from './flags.ts';
 export * from './label.ts';
 export * from './mask.ts';
 export * from './names.ts';
+export * from './password.ts';
 export * from './photo-names.ts';
 export * from './photo-sheet.ts';
 export * from './protocols.ts';

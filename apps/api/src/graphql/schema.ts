@@ -1,4 +1,5 @@
 import './catalogue.ts';
+import './accounts.ts';
 import './cultivar.ts';
 import './experiment.ts';
 import './design.ts';

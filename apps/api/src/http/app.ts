@@ -4,20 +4,30 @@ import express, { type Express } from 'express';
 import { installedPath } from '../installation.ts';
 import type { Context, Resources } from '../services/context.ts';
 import { fileRoutes } from './files.ts';
-import { browserPolicy, errorReply, isLoopback, onlyLoopbackNames } from './guards.ts';
-import { contextOf, identify } from './identify.ts';
+import { browserPolicy, errorReply } from './guards.ts';
+import { contextOf, type Gate, identify } from './identify.ts';
+import { onlyOwnNames, onlyOwnPages } from './origins.ts';
 import { planRoutes } from './plan.ts';
+import { limitRate, REQUESTS_A_MINUTE } from './rate.ts';
+import { signInRoutes } from './sign-in.ts';
+
+/** Nothing below these answers a stranger. */
+const PRIVATE = ['/graphql', '/files', '/brapi'];
+/** Not files: a gallery or an import asks for thousands. */
+const RATED = ['/graphql', '/brapi'];
 
 export function createApp(
   resources: Resources,
   apollo: ApolloServer<Context>,
-  host: string,
-  adminToken: string,
+  gate: Gate,
+  { host, rateLimit = REQUESTS_A_MINUTE }: { host: string; rateLimit?: number },
 ): Express {
   const dashboard = installedPath('apps/web/out');
   const app = express().disable('x-powered-by');
-  if (isLoopback(host)) app.use(onlyLoopbackNames);
-  app.use(browserPolicy);
+  const { publicUrl } = resources;
+  // A proxy on this machine is believed about who is guessing passwords.
+  if (publicUrl) app.set('trust proxy', 'loopback');
+  app.use(onlyOwnNames(host, publicUrl), browserPolicy);
 
   app.get('/healthz', async (_, response) => {
     await resources.db.$queryRaw`SELECT 1`;
@@ -26,7 +36,10 @@ export function createApp(
   app.get('/graphql', (request, response, next) =>
     request.query.query ? next() : response.redirect('/explorer/'),
   );
-  app.use(['/graphql', '/files'], identify(resources, adminToken));
+  app.use(['/auth', ...PRIVATE], onlyOwnPages(publicUrl));
+  app.use('/auth', signInRoutes(resources, gate));
+  app.use(PRIVATE, identify(resources, gate));
+  app.use(RATED, limitRate(rateLimit));
   app.use(
     '/graphql',
     express.json({ limit: '1mb' }),

@@ -1,16 +1,7 @@
 import type { ErrorRequestHandler, RequestHandler } from 'express';
 import { type ErrorCode, UserError } from '#grading';
 import { INTERNAL_ERROR } from '../graphql/apollo.ts';
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|.+\.localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(host);
-}
-
-/** A web page elsewhere can point its own name at 127.0.0.1. Its requests then carry that name. */
-export const onlyLoopbackNames: RequestHandler = (request, response, next) => {
-  if (isLoopback(request.hostname ?? '')) return next();
-  response.status(403).type('text').send('This leafgrade answers only to localhost. See --host.');
-};
+import { RateLimited } from '../services/allowance.ts';
 
 export const browserPolicy: RequestHandler = (_, response, next) => {
   response.set({
@@ -18,6 +9,7 @@ export const browserPolicy: RequestHandler = (_, response, next) => {
     'Content-Security-Policy':
       "default-src 'self' 'unsafe-inline' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
     'Cross-Origin-Resource-Policy': 'same-origin',
+    'Referrer-Policy': 'same-origin',
     'X-Content-Type-Options': 'nosniff',
   });
   next();
@@ -29,6 +21,9 @@ const STATUS: Record<ErrorCode, number> = {
   NOT_FOUND: 404,
   CONFLICT: 409,
   TOO_LARGE: 413,
+  TOO_DEEP: 400,
+  TOO_COSTLY: 400,
+  RATE_LIMITED: 429,
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   LOCKED: 423,
@@ -38,8 +33,10 @@ const STATUS: Record<ErrorCode, number> = {
 export const errorReply: ErrorRequestHandler = (error, request, response, next) => {
   if (response.headersSent) return next(error);
   const reply = (status: number, code: string, message: string) => {
+    if (status === STATUS.UNAUTHENTICATED) response.set('WWW-Authenticate', 'Bearer');
     response.status(status).json({ errors: [{ message, extensions: { code } }] });
   };
+  if (error instanceof RateLimited) response.set('Retry-After', String(error.retryAfterSeconds));
   if (error instanceof UserError) return reply(STATUS[error.code], error.code, error.message);
   if (error.status >= 400 && error.status < 500)
     return reply(error.status, 'BAD_REQUEST', error.message);

@@ -1,20 +1,47 @@
-import { hash, timingSafeEqual } from 'node:crypto';
-import type { RequestHandler, Response } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import { UserError } from '#grading';
-import type { User } from '../services/access.ts';
+import { SERVER_USER, type User } from '../services/access.ts';
+import { isSameSecret } from '../services/accounts/secrets.ts';
+import type { Sessions, Visitor } from '../services/accounts/sessions.ts';
+import { userOfToken } from '../services/accounts/tokens.ts';
 import type { Context, Resources } from '../services/context.ts';
 
-const OWNER: User = { id: null, name: 'Admin', role: 'ADMIN', readOnly: false };
+/** The ways in. */
+export interface Gate {
+  adminToken: string;
+  sessions: Sessions;
+}
 
-const digest = (token: string) => hash('sha256', token, 'buffer');
+export function visitorOf(request: Request, response: Response): Visitor {
+  // Behind a proxy, only the browser's word tells that it speaks https.
+  const secure = request.headers.origin?.startsWith('https:') ? '; Secure' : '';
+  return {
+    address: request.ip ?? '',
+    headers: new Headers({ cookie: request.headers.cookie ?? '' }),
+    keep(reply) {
+      for (const cookie of reply.getSetCookie()) response.append('Set-Cookie', cookie + secure);
+    },
+  };
+}
 
-/** Finds out who asks. Without a token, that is whoever can reach the port. */
-export function identify(resources: Resources, adminToken: string): RequestHandler {
-  return (request, response, next) => {
+/** Finds out who asks, by a token or else a cookie, and turns everyone else away. */
+export function identify(resources: Resources, { adminToken, sessions }: Gate): RequestHandler {
+  async function userOf(request: Request, response: Response): Promise<User | null> {
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (token && !timingSafeEqual(digest(token), digest(adminToken)))
-      throw new UserError('This token is not valid.', 'UNAUTHENTICATED');
-    response.locals.context = { ...resources, user: OWNER } satisfies Context;
+    if (token)
+      return isSameSecret(token, adminToken) ? SERVER_USER : userOfToken(resources.db, token);
+    // A renewed cookie needs the origin, which browsers leave out of a GET.
+    return sessions.userOf(visitorOf(request, response), request.headers.origin !== undefined);
+  }
+  return async (request, response, next) => {
+    const user = await userOf(request, response);
+    if (!user)
+      throw new UserError(
+        'Sign in, or send an API token as "Authorization: Bearer TOKEN".',
+        'UNAUTHENTICATED',
+      );
+    response.locals.context = { ...resources, user } satisfies Context;
+    response.set('Cache-Control', 'private, no-store');
     next();
   };
 }

@@ -12,7 +12,12 @@ export interface User {
   role: Role;
   /** Set by a read-only token, which sees what its owner sees. */
   readOnly: boolean;
+  /** Set by a personal token. */
+  byToken?: boolean;
 }
+
+/** Whoever has the data folder's `admin-token`. */
+export const SERVER_USER: User = { id: null, name: 'Admin', role: 'ADMIN', readOnly: false };
 
 export const NOT_DELETED = { deletedAt: null } as const;
 
@@ -36,4 +41,20 @@ export function requireRole({ user }: { user: User }, role: 'EDITOR' | 'ADMIN'):
   if (user.readOnly) throw new UserError('This token is read-only.', 'FORBIDDEN');
   if (ROLES.indexOf(user.role) < ROLES.indexOf(role))
     throw new UserError(`Only an ${role.toLowerCase()} may do this.`, 'FORBIDDEN');
+}
+
+/** A token that could make a token, an invitation or a password would outlive being revoked. */
+function refuseToken(): never {
+  throw new UserError('A token cannot do this. Sign in to the dashboard.', 'FORBIDDEN');
+}
+
+/** For managing people. */
+export function requireAccountAdmin(context: { user: User }): void {
+  if (context.user.byToken) refuseToken();
+  requireRole(context, 'ADMIN');
+}
+
+/** For one's own password and tokens. */
+export function signedInId({ user }: { user: User }): string {
+  return (!user.byToken && user.id) || refuseToken();
 }

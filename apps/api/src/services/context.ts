@@ -16,6 +16,8 @@ export interface Resources {
   queue: JobQueue;
   /** The model that new experiments are pinned to. */
   modelSha256: string;
+  /** The origin at which people reach the server, if that was given. */
+  publicUrl?: string;
 }
 
 /** One request: who asks, and what the services work with. */

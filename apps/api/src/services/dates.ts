@@ -19,6 +19,10 @@ export function daysLater(date: string, days: number): string {
   return formatDate(new Date(parseDate(date).getTime() + days * DAY_MS));
 }
 
+export function daysFromNow(days: number): Date {
+  return new Date(Date.now() + days * DAY_MS);
+}
+
 /** Calendar days: the morning after an evening's inoculation is day 1. */
 export function daysBetween(date: Date, moment: Date): number {
   return Math.floor((moment.getTime() - date.getTime()) / DAY_MS);

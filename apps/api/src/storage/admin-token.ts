@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { newSecret } from '../services/accounts/secrets.ts';
 
 /** Whoever can read the data folder's own files is an admin. Deleting the file makes a new token. */
 export async function adminTokenOf(data: string): Promise<string> {
@@ -9,7 +9,7 @@ export async function adminTokenOf(data: string): Promise<string> {
     if (error.code !== 'ENOENT') throw error;
   });
   if (stored?.trim()) return stored.trim();
-  const token = `lg_${randomBytes(32).toString('base64url')}`;
+  const token = `lg_${newSecret()}`;
   await writeFile(file, `${token}\n`, { mode: 0o600, flush: true });
   return token;
 }

@@ -32,6 +32,16 @@ export function serveCommand(): Command {
     .action(async (options) => (await import('./serve.ts')).serve(options));
 }
 
+export function resetPasswordCommand(): Command {
+  return new Command('reset-password')
+    .description('give a person a new random password, whether or not the server is running')
+    .argument('<person>', 'their email address or name')
+    .addOption(dataOption())
+    .action(async (person, options) =>
+      (await import('./reset-password.ts')).resetPassword(person, options),
+    );
+}
+
 export function demoCommand(): Command {
   return new Command('demo')
     .description('add an example trial of drawn trays, and grade it')

@@ -1,5 +1,12 @@
 import { resolve } from 'node:path';
 import { isLoopback, type ServerOptions, startServer } from '#api';
+import { UserError } from '#grading';
+
+function rateLimitOf(text: string | undefined): number | undefined {
+  if (!text) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new UserError(`LEAFGRADE_RATE_LIMIT is "${text}". Give a number of requests a minute.`);
+}
 
 export async function serve(options: ServerOptions): Promise<void> {
   const { env } = process;
@@ -15,6 +22,7 @@ export async function serve(options: ServerOptions): Promise<void> {
     databaseUrl,
     alerts,
     publicUrl: env.LEAFGRADE_PUBLIC_URL || undefined,
+    rateLimit: rateLimitOf(env.LEAFGRADE_RATE_LIMIT),
   });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.on(signal, () => server.close().then(() => process.exit(0)));
@@ -23,9 +31,11 @@ export async function serve(options: ServerOptions): Promise<void> {
   console.log(
     `Data: ${resolve(options.data)}${databaseUrl ? ', with the database in DATABASE_URL' : ''}`,
   );
-  if (!isLoopback(options.host)) {
+  if (server.setUpLink)
+    console.log(`There is no admin yet. To become one, open this link:\n${server.setUpLink}`);
+  if (!isLoopback(options.host) && !env.LEAFGRADE_PUBLIC_URL?.startsWith('https:')) {
     console.error(
-      'There are no accounts: anyone who can reach this port can read and change the data.',
+      'Passwords and data cross the network unencrypted. Beyond a network that you trust, use an https proxy.',
     );
   }
 }

@@ -1,0 +1,2 @@
+/** In characters. The dashboard states what the server enforces. */
+export const PASSWORD_LENGTH = { least: 12, most: 128 };
