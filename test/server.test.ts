@@ -24,8 +24,7 @@ onBothDatabases((newDatabase) => {
         `{ observations(filter: { experimentIds: [${id}] }) { nodes { ${fields} } } }`,
       )
     ).observations.nodes;
-  const download = async (path) =>
-    Buffer.from(await (await fetch(server.url + path)).arrayBuffer());
+  const download = async (path) => Buffer.from(await (await server.fetch(path)).arrayBuffer());
 
   test('it listens on loopback, and answers to no other name', async () => {
     expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);

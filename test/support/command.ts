@@ -1,7 +1,10 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { joining, withToken } from './people.ts';
 
 const BIN = fileURLToPath(new URL('../../bin/leafgrade.js', import.meta.url));
 const environment = (databaseUrl = '') => ({ ...process.env, DATABASE_URL: databaseUrl });
@@ -17,40 +20,35 @@ export function leafgrade(args, databaseUrl = undefined) {
   });
 }
 
-/** `leafgrade serve` as a real process, with a client for it. */
-export async function serve(data, databaseUrl = undefined) {
-  const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', '--data', data], {
-    env: environment(databaseUrl),
+/** `leafgrade serve` as a real process, with a client that sends the server's own token. */
+export async function serve(data, databaseUrl = undefined, { args = [], env = {} } = {}) {
+  const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', '--data', data, ...args], {
+    env: { ...environment(databaseUrl), ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
   const [greeting] = await Promise.race([once(child.stdout, 'data'), exited]);
   const url = /http:\S+/.exec(greeting)[0];
-
-  async function post(query, variables = {}) {
-    const headers = { 'content-type': 'application/json' };
-    return (
-      await fetch(`${url}/graphql`, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify({ query, variables }),
-      })
-    ).json();
-  }
-  async function ask(query, variables = {}) {
-    const { data, errors } = await post(query, variables);
-    if (errors) throw new Error(errors[0].message);
-    return data;
-  }
+  const client = withToken(url, readFileSync(join(data, 'admin-token'), 'utf8').trim());
+  const { ask } = client;
   const progress = async (id) =>
     (await ask(`{ experiment(id: ${id}) { progress { queued graded failed } } }`)).experiment
       .progress;
 
   return {
-    url,
-    post,
-    ask,
+    ...client,
     progress,
+    output: () => output,
+    /** Makes a new person, and signs a Playwright page in as them. */
+    async signIn(page, name = 'Ada Admin', role = 'ADMIN') {
+      const data = await joining(client, name, role);
+      const response = await page.request.post(`${url}/auth/join`, { data });
+      if (!response.ok()) throw new Error(await response.text());
+    },
     async inbox(id) {
       const query = `{ experiment(id: ${id}) { images(state: INBOX) { nodes { id path message } } } }`;
       return (await ask(query)).experiment.images.nodes;
@@ -62,7 +60,7 @@ export async function serve(data, databaseUrl = undefined) {
     },
     async upload(id, path, bytes, details = {}) {
       const query = new URLSearchParams({ path, ...details });
-      const response = await fetch(`${url}/files/experiments/${id}/images?${query}`, {
+      const response = await client.fetch(`/files/experiments/${id}/images?${query}`, {
         method: 'PUT',
         body: await bytes,
       });

@@ -10,23 +10,38 @@ import { print } from 'graphql';
 
 export { graphql, type ResultOf, type VariablesOf } from 'gql.tada';
 
+export const SIGN_IN = '/sign-in/';
+/** The pages for people who are not signed in. */
+export const isEntrance = (path: string): boolean => [SIGN_IN, '/join/'].includes(path);
+
+/** Leaves for the sign-in page, which comes back here. Never settles, so that no error flashes. */
+function signInFirst(): Promise<never> {
+  const next = location.pathname + location.search;
+  location.replace(next === '/' ? SIGN_IN : `${SIGN_IN}?${new URLSearchParams({ next })}`);
+  return new Promise(() => {});
+}
+
 /** Reads a reply in GraphQL's shape, which the upload route's errors share. */
 export async function send<Reply>(url: string, init: RequestInit): Promise<Reply> {
   const response = await fetch(url, init).catch(() => {
     throw new Error('The server cannot be reached. Is leafgrade still running?');
   });
+  if (response.status === 401 && !isEntrance(location.pathname)) return signInFirst();
   const reply = await response.json();
   if (reply.errors?.length) throw new Error(reply.errors[0].message);
   return reply;
+}
+
+export function post<Reply>(url: string, body: object): Promise<Reply> {
+  const headers = { 'content-type': 'application/json' };
+  return send(url, { method: 'POST', headers, body: JSON.stringify(body) });
 }
 
 export async function request<Data, Variables>(
   document: TadaDocumentNode<Data, Variables>,
   variables: Variables,
 ): Promise<Data> {
-  const body = JSON.stringify({ query: print(document), variables });
-  const headers = { 'content-type': 'application/json' };
-  return (await send<{ data: Data }>('/graphql', { method: 'POST', headers, body })).data;
+  return (await post<{ data: Data }>('/graphql', { query: print(document), variables })).data;
 }
 
 /** The last answer stays on the page while the next loads. */

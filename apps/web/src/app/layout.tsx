@@ -3,6 +3,7 @@ import '../styles/base.css';
 import '../styles/layout.css';
 import '../styles/leaves.css';
 import '../styles/work.css';
+import '../styles/account.css';
 import { type ReactNode, Suspense } from 'react';
 import { Shell } from '../ui/shell.tsx';
 

@@ -5,6 +5,8 @@ import Image from 'next/image';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { UserMenu } from '../account/menu.tsx';
+import { isEntrance } from '../api/client.ts';
 
 // A server on this machine or this network is there even when the browser thinks it is offline.
 const queries = new QueryClient({
@@ -39,22 +41,26 @@ export function Tabs({
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const inside = !isEntrance(usePathname());
   return (
     <QueryClientProvider client={queries}>
       <header className="masthead no-print">
         <Link href="/" className="brand">
           <Image src="/icon.svg" alt="" width={22} height={22} /> leafgrade
         </Link>
-        <Tabs
-          label="Main"
-          links={[
-            ['/', 'Experiments'],
-            ['/cultivars/', 'Cultivars'],
-            ['/protocols/', 'Protocols'],
-            ['/labels/', 'Scale labels'],
-            ['/explorer/', 'GraphQL'],
-          ]}
-        />
+        {inside && (
+          <Tabs
+            label="Main"
+            links={[
+              ['/', 'Experiments'],
+              ['/cultivars/', 'Cultivars'],
+              ['/protocols/', 'Protocols'],
+              ['/labels/', 'Scale labels'],
+              ['/explorer/', 'GraphQL'],
+            ]}
+          />
+        )}
+        {inside && <UserMenu />}
       </header>
       <main>{children}</main>
     </QueryClientProvider>

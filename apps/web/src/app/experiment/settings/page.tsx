@@ -3,6 +3,7 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { counted } from '#grading';
+import { Members } from '../../../account/members.tsx';
 import { graphql, useChange, useData } from '../../../api/client.ts';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
 import { onForm } from '../../../ui/controls.tsx';
@@ -151,6 +152,7 @@ function Settings({ experiment }: { experiment: Experiment }): ReactNode {
         </div>
         <Problem error={rename.error ?? remove.error} />
       </form>
+      <Members experimentId={id} />
     </div>
   );
 }
