@@ -53,7 +53,10 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'accounts in the da
     await guest.getByRole('link', { name: 'Password and tokens' }).click();
     await enter(guest, { 'What it is for': 'R' }, 'Make a token');
     const client = withToken(server.url, await guest.getByLabel('New token').inputValue());
-    expect((await client.ask('{ me { name readOnly } }')).me).toEqual({ name: 'Bo', readOnly: true });
+    expect((await client.ask('{ me { name readOnly } }')).me).toEqual({
+      name: 'Bo',
+      readOnly: true,
+    });
     await click(guest, 'Revoke');
     await guest.getByLabel('New token').waitFor({ state: 'detached' });
     expect((await client.fetch('/files/images/1/original')).status).toBe(401);

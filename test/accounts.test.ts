@@ -22,7 +22,8 @@ const refusalOf = async (response) => [response.status, (await response.json()).
 const signIn = ({ url }, name, password = PASSWORD, headers = {}) =>
   fetch(`${url}/auth/sign-in`, json({ email: emailOf(name), password }, headers));
 const isIn = async (client) => !(await client.post(ME)).errors;
-const update = (person, change) => `mutation { updatePerson(id: "${person.id}", ${change}) { id } }`;
+const update = (person, change) =>
+  `mutation { updatePerson(id: "${person.id}", ${change}) { id } }`;
 
 // One lab's story: each test carries on from the one before.
 onBothDatabases((newDatabase) => {
@@ -101,9 +102,9 @@ onBothDatabases((newDatabase) => {
     const wayBack = await joining(di, 'Di again', 'ADMIN');
     await ada.ask(update(di, 'role: VIEWER'));
     expect((await accept(wayBack)).status).toBe(404);
-    expect((await ada.ask('{ labChanges(first: 1) { nodes { author summary } } }')).labChanges).toEqual(
-      { nodes: [{ author: 'Ada', summary: 'Changed Di from admin to viewer' }] },
-    );
+    expect(
+      (await ada.ask('{ labChanges(first: 1) { nodes { author summary } } }')).labChanges,
+    ).toEqual({ nodes: [{ author: 'Ada', summary: 'Changed Di from admin to viewer' }] });
   });
 
   test('a new password signs other browsers out, and so does signing out for this one', async () => {
@@ -111,7 +112,10 @@ onBothDatabases((newDatabase) => {
     const there = withCookiesOf(server.url, await signIn(server, 'Ed'));
     const password = 'żółty liść ziemniaka';
     const change = (current) => here.fetch('/auth/password', json({ current, password }));
-    expect(await refusalOf(await change('a guess'))).toEqual([400, 'The current password is wrong.']);
+    expect(await refusalOf(await change('a guess'))).toEqual([
+      400,
+      'The current password is wrong.',
+    ]);
     const renewed = withCookiesOf(server.url, await change(PASSWORD));
     expect([await isIn(renewed), await isIn(there)]).toEqual([true, false]);
     expect((await signIn(server, 'Ed')).status).toBe(401);
@@ -200,7 +204,9 @@ describe('a server on the network, behind a proxy', () => {
 
   test('links use the public address, and cookies are Secure only over https', async () => {
     expect(server.output()).toContain(`${PUBLIC}/join/#`);
-    expect((await ada.ask('mutation { invite(role: VIEWER) }')).invite).toContain(`${PUBLIC}/join/#`);
+    expect((await ada.ask('mutation { invite(role: VIEWER) }')).invite).toContain(
+      `${PUBLIC}/join/#`,
+    );
     const from = (origin) => signIn(server, 'Ada', PASSWORD, { origin });
     expect((await from(PUBLIC)).headers.get('set-cookie')).toMatch(/; Secure$/);
     expect((await from(server.url)).headers.get('set-cookie')).not.toMatch(/Secure/);

@@ -22,6 +22,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'the dashboard', ()
     ]);
     page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
     page.setDefaultTimeout(60_000);
+    await server.signIn(page);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(
       'request',

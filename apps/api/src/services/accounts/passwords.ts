@@ -1,13 +1,16 @@
+import { randomBytes } from 'node:crypto';
 import { hashPassword } from 'better-auth/crypto';
 import { nameKey, PASSWORD_LENGTH, UserError } from '#grading';
 import { requireAccountAdmin } from '../access.ts';
 import type { Context } from '../context.ts';
 import { Journal } from '../journal.ts';
 import { notFound } from '../names.ts';
-import { newSecret } from './secrets.ts';
 
 const LEAST_DIFFERENT = 5;
-const GENERATED_LENGTH = 20;
+
+/** 80 bits, in groups that can be read aloud. */
+const randomPassword = () =>
+  Array.from({ length: 5 }, () => randomBytes(2).toString('hex')).join('-');
 
 export function checkPassword(password: string, owner: { name: string; email: string }): void {
   const { least, most } = PASSWORD_LENGTH;
@@ -24,7 +27,7 @@ export async function resetPassword(
   who: string,
 ): Promise<{ email: string; password: string }> {
   requireAccountAdmin(context);
-  const password = newSecret().slice(0, GENERATED_LENGTH);
+  const password = randomPassword();
   const hashed = await hashPassword(password);
   return context.db.$transaction(async (db) => {
     const { id, name, email } =

@@ -46,12 +46,14 @@ function Password(): ReactNode {
 
 export default function AccountPage(): ReactNode {
   const me = useMe();
+  // A form that was there before its script would put the password in the URL.
+  if (!me) return <Title>Your account</Title>;
   return (
     <>
       <Title>Your account</Title>
       <header className="page-head">
-        <h1>{me?.name ?? 'Your account'}</h1>
-        <p className="muted">{me && ROLES[me.role]}</p>
+        <h1>{me.name}</h1>
+        <p className="muted">{ROLES[me.role]}</p>
       </header>
       <div className="account">
         <Tokens />

@@ -11,7 +11,7 @@ import { Empty, Loaded, Problem, Title } from '../../ui/states.tsx';
 
 const PeopleQuery = graphql(`query People { people { id name email role disabled } }`);
 const HistoryQuery = graphql(
-  `query LabHistory { labChanges(first: 30) { nodes { id author createdAt summary } } }`,
+  `query LabHistory { labChanges(first: 15) { nodes { id author createdAt summary } } }`,
 );
 const Update = graphql(`
   mutation UpdatePerson($id: ID!, $role: Role, $disabled: Boolean) { updatePerson(id: $id, role: $role, disabled: $disabled) { id } }
@@ -72,44 +72,46 @@ function PersonRow({ id, name, email, role, disabled }: Person): ReactNode {
 
 function People(): ReactNode {
   return (
-    <>
-      <Invitations />
-      <section className="card">
-        <h2>Accounts</h2>
-        <Loaded query={useData(PeopleQuery, {})}>
-          {({ people }) => (
-            <ul className="list entries">
-              {people.map((person) => (
-                <PersonRow key={person.id} {...person} />
-              ))}
-            </ul>
-          )}
-        </Loaded>
-      </section>
+    <div className="account">
+      <div className="stack">
+        <Invitations />
+        <section className="card">
+          <h2>Accounts</h2>
+          <Loaded query={useData(PeopleQuery, {})}>
+            {({ people }) => (
+              <ul className="list entries">
+                {people.map((person) => (
+                  <PersonRow key={person.id} {...person} />
+                ))}
+              </ul>
+            )}
+          </Loaded>
+        </section>
+      </div>
       <section className="card">
         <h2>Recent changes</h2>
         <Loaded query={useData(HistoryQuery, {})}>
           {({ labChanges }) => (
-            <ul className="list">
+            <ul className="list recent">
               {labChanges.nodes.map(({ id, author, createdAt, summary }) => (
                 <li key={id}>
-                  {summary}{' '}
-                  <span className="muted">
-                    · {author}, {day(createdAt)}
-                  </span>
+                  <p>{summary}</p>
+                  <p className="muted">
+                    {author}, {day(createdAt)}
+                  </p>
                 </li>
               ))}
             </ul>
           )}
         </Loaded>
       </section>
-    </>
+    </div>
   );
 }
 
 export default function PeoplePage(): ReactNode {
   return (
-    <div className="stack people">
+    <>
       <Title>People</Title>
       <h1>People</h1>
       <ForAdmins
@@ -117,6 +119,6 @@ export default function PeoplePage(): ReactNode {
       >
         <People />
       </ForAdmins>
-    </div>
+    </>
   );
 }
