@@ -28,6 +28,7 @@ export function visit() {
     ]);
     here.page = await here.browser.newPage({ viewport: { width: 1280, height: 900 } });
     here.page.setDefaultTimeout(60_000);
+    await here.server.signIn(here.page);
     here.page.on('pageerror', (error) => faults.push(error.message));
     here.page.on('request', (request) => {
       if (/^http/.test(request.url()) && !request.url().startsWith(here.server.url))
