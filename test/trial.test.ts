@@ -73,7 +73,7 @@ describeWith('Chromium and pdftoppm on PATH', CHROMIUM && PDFTOPPM, 'a planned t
       Array.from({ length: LEAVES }, (_, leaf) => ({
         ...layout[at],
         seed: 7919 * (10 * at + leaf + 1),
-        length: between(40, 48),
+        length: between(44, 50),
         final: CULTIVARS[layout[at].cultivar] * between(0.95, 1.05),
       }));
     const trays = [

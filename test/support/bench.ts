@@ -7,8 +7,8 @@ import { drawLeaf } from '../../packages/inference/src/draw/leaf.ts';
 import { folderOf } from './files.ts';
 import { PDFTOPPM } from './needs.ts';
 
-/** Pixels a millimetre. */
-const FINENESS = 4;
+/** Pixels a millimetre, which gives a leaf about the 250 pixels that the manual asks for. */
+const FINENESS = 5;
 const px = (mm) => Math.round(mm * FINENESS);
 
 async function pictureOf(image) {

@@ -3,11 +3,12 @@
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
+import { ForEditors } from '../account/role.tsx';
 import { graphql, useChange, useData } from '../api/client.ts';
 import { ExampleOffer, NewExperiment } from '../experiment/create.tsx';
 import { type Listed, TrialCard } from '../monitor/trial-card.tsx';
 import { Pager, Search } from '../ui/controls.tsx';
-import { Loaded, Problem, Title } from '../ui/states.tsx';
+import { Empty, Loaded, Problem, Title } from '../ui/states.tsx';
 import { href } from '../ui/url.ts';
 import { usePage } from '../ui/use-page.ts';
 
@@ -103,18 +104,32 @@ export default function HomePage(): ReactNode {
                 </p>
               </div>
               {nodes.length > 0 && !creating && (
-                <button
-                  type="button"
-                  className="primary no-print"
-                  onClick={() => setCreating(true)}
-                >
-                  New experiment
-                </button>
+                <ForEditors>
+                  <button
+                    type="button"
+                    className="primary no-print"
+                    onClick={() => setCreating(true)}
+                  >
+                    New experiment
+                  </button>
+                </ForEditors>
               )}
             </header>
-            {(creating || nodes.length === 0) && <NewExperiment />}
-            {nodes.length ? <ExperimentList experiments={nodes} /> : <ExampleOffer />}
-            <Deleted experiments={deleted.nodes} />
+            <ForEditors>{(creating || nodes.length === 0) && <NewExperiment />}</ForEditors>
+            {nodes.length ? (
+              <ExperimentList experiments={nodes} />
+            ) : (
+              <ForEditors
+                otherwise={
+                  <Empty title="No experiments to show">Those that you may see appear here.</Empty>
+                }
+              >
+                <ExampleOffer />
+              </ForEditors>
+            )}
+            <ForEditors>
+              <Deleted experiments={deleted.nodes} />
+            </ForEditors>
           </>
         );
       }}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ForEditors } from '../account/role.tsx';
 import { graphql, useChange } from '../api/client.ts';
 import { Problem } from '../ui/states.tsx';
 
@@ -19,7 +20,7 @@ export function WithdrawButton({
 }): ReactNode {
   const change = useChange(Withdraw);
   return (
-    <>
+    <ForEditors>
       <button
         type="button"
         className={small ? 'small' : undefined}
@@ -29,6 +30,6 @@ export function WithdrawButton({
         {what}
       </button>
       <Problem error={change.error} />
-    </>
+    </ForEditors>
   );
 }

@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { ForEditors } from '../account/role.tsx';
 import { graphql, useChange } from '../api/client.ts';
 import { onForm } from '../ui/controls.tsx';
 import { Problem } from '../ui/states.tsx';
@@ -35,21 +36,23 @@ export function BatchOverride({ batch }: { batch: Analysis['batches'][number] })
   const { inoculationId: id, name, status } = batch;
   if (!id || (status !== 'WITHHELD' && status !== 'OVERRIDDEN')) return null;
   return (
-    <form
-      className="toolbar no-print"
-      onSubmit={onForm((field) => override.mutate({ id, reason: field('reason') || null }))}
-    >
-      {status === 'WITHHELD' && (
-        <label className="field wide">
-          <span>Why batch “{name}” should count all the same</span>
-          <input name="reason" required maxLength={2000} />
-        </label>
-      )}
-      <button type="submit">
-        {status === 'WITHHELD' ? 'Override the controls' : `Withhold “${name}” again`}
-      </button>
-      <Problem error={override.error} />
-    </form>
+    <ForEditors>
+      <form
+        className="toolbar no-print"
+        onSubmit={onForm((field) => override.mutate({ id, reason: field('reason') || null }))}
+      >
+        {status === 'WITHHELD' && (
+          <label className="field wide">
+            <span>Why batch “{name}” should count all the same</span>
+            <input name="reason" required maxLength={2000} />
+          </label>
+        )}
+        <button type="submit">
+          {status === 'WITHHELD' ? 'Override the controls' : `Withhold “${name}” again`}
+        </button>
+        <Problem error={override.error} />
+      </form>
+    </ForEditors>
   );
 }
 

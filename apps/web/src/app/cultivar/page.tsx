@@ -3,6 +3,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { counted } from '#grading';
+import { ForEditors } from '../../account/role.tsx';
 import { graphql, type ResultOf, useData } from '../../api/client.ts';
 import { ticksFor } from '../../charts/axes.tsx';
 import { verdictColour } from '../../charts/cultivar-rows.ts';
@@ -165,7 +166,9 @@ function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
           </section>
         ),
       )}
-      <Synonyms cultivar={cultivar} />
+      <ForEditors>
+        <Synonyms cultivar={cultivar} />
+      </ForEditors>
     </FilePrefix>
   );
 }

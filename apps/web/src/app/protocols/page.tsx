@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { ForEditors } from '../../account/role.tsx';
 import { graphql, type ResultOf, useChange, useData, type VariablesOf } from '../../api/client.ts';
 import { onForm } from '../../ui/controls.tsx';
 import { Field, numberOrNull, Pick } from '../../ui/field.tsx';
@@ -180,14 +181,16 @@ export default function ProtocolsPage(): ReactNode {
                       {protocol.mockAtMost}%
                     </td>
                     <td className="number">
-                      <button
-                        type="button"
-                        className="small"
-                        aria-label={`${protocol.own ? 'Change' : 'Adapt'} ${protocol.title}`}
-                        onClick={() => setBase(protocol)}
-                      >
-                        {protocol.own ? 'Change' : 'Make your own'}
-                      </button>
+                      <ForEditors>
+                        <button
+                          type="button"
+                          className="small"
+                          aria-label={`${protocol.own ? 'Change' : 'Adapt'} ${protocol.title}`}
+                          onClick={() => setBase(protocol)}
+                        >
+                          {protocol.own ? 'Change' : 'Make your own'}
+                        </button>
+                      </ForEditors>
                     </td>
                   </tr>
                 ))}

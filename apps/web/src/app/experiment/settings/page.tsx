@@ -4,6 +4,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { counted } from '#grading';
 import { Members } from '../../../account/members.tsx';
+import { ForAdmins, ForEditors } from '../../../account/role.tsx';
 import { graphql, useChange, useData } from '../../../api/client.ts';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
 import { onForm } from '../../../ui/controls.tsx';
@@ -51,9 +52,11 @@ function SignOff({
       )}
       <div>
         {lockedAt ? (
-          <button type="button" onClick={() => unlock.mutate({ id })}>
-            Unlock
-          </button>
+          <ForAdmins>
+            <button type="button" onClick={() => unlock.mutate({ id })}>
+              Unlock
+            </button>
+          </ForAdmins>
         ) : (
           <button
             type="button"
@@ -108,51 +111,53 @@ function Settings({ experiment }: { experiment: Experiment }): ReactNode {
     <div className="columns">
       <SignOff experiment={experiment} />
       <Model experiment={experiment} />
-      <form className="card" onSubmit={makeCopy}>
-        <h2>Copy for a new season</h2>
-        <p className="muted">
-          The same protocol, cultivars, checks and isolates, with a new layout and new labels.
-        </p>
-        <div className="toolbar">
-          <Field label="Name of the copy" name="name" wide required maxLength={200} />
-          <Field
-            label="Inoculation"
-            name="date"
-            type="date"
-            required
-            defaultValue={localNow().slice(0, 10)}
-          />
-          <button type="submit" disabled={copy.isPending}>
-            Copy
-          </button>
-        </div>
-        <Problem error={copy.error} />
-      </form>
-      <form
-        className="card"
-        onSubmit={onForm((field) => rename.mutate({ id, name: field('name') }))}
-      >
-        <h2>Rename or delete</h2>
-        <p className="muted">A deleted experiment can be restored from the home page.</p>
-        <div className="toolbar">
-          <Field label="Name" name="name" wide required maxLength={200} defaultValue={name} />
-          <button type="submit" disabled={!editable}>
-            Rename
-          </button>
-          <button
-            type="button"
-            disabled={!editable}
-            onClick={() =>
-              confirm(`Delete “${name}”?`) &&
-              remove.mutate({ id }, { onSuccess: () => router.push('/') })
-            }
-          >
-            Delete
-          </button>
-        </div>
-        <Problem error={rename.error ?? remove.error} />
-      </form>
       <Members experimentId={id} />
+      <ForEditors>
+        <form className="card" onSubmit={makeCopy}>
+          <h2>Copy for a new season</h2>
+          <p className="muted">
+            The same protocol, cultivars, checks and isolates, with a new layout and new labels.
+          </p>
+          <div className="toolbar">
+            <Field label="Name of the copy" name="name" wide required maxLength={200} />
+            <Field
+              label="Inoculation"
+              name="date"
+              type="date"
+              required
+              defaultValue={localNow().slice(0, 10)}
+            />
+            <button type="submit" disabled={copy.isPending}>
+              Copy
+            </button>
+          </div>
+          <Problem error={copy.error} />
+        </form>
+        <form
+          className="card"
+          onSubmit={onForm((field) => rename.mutate({ id, name: field('name') }))}
+        >
+          <h2>Rename or delete</h2>
+          <p className="muted">A deleted experiment can be restored from the home page.</p>
+          <div className="toolbar">
+            <Field label="Name" name="name" wide required maxLength={200} defaultValue={name} />
+            <button type="submit" disabled={!editable}>
+              Rename
+            </button>
+            <button
+              type="button"
+              disabled={!editable}
+              onClick={() =>
+                confirm(`Delete “${name}”?`) &&
+                remove.mutate({ id }, { onSuccess: () => router.push('/') })
+              }
+            >
+              Delete
+            </button>
+          </div>
+          <Problem error={rename.error ?? remove.error} />
+        </form>
+      </ForEditors>
     </div>
   );
 }

@@ -2,13 +2,14 @@
 
 import Image from 'next/image';
 import { type ReactNode, useState } from 'react';
+import { ForEditors, useMe } from '../../../account/role.tsx';
 import { graphql, type ResultOf, useChange, useData } from '../../../api/client.ts';
 import { AgreementChart } from '../../../charts/agreement.tsx';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
 import { Choice, onForm } from '../../../ui/controls.tsx';
 import { Field } from '../../../ui/field.tsx';
 import { amount, day } from '../../../ui/format.ts';
-import { Loaded, Problem } from '../../../ui/states.tsx';
+import { Empty, Loaded, Problem } from '../../../ui/states.tsx';
 import { useUrl } from '../../../ui/url.ts';
 
 const ValidationsQuery = graphql(`
@@ -141,7 +142,7 @@ function Agreement({
 }
 
 function Validations({ experiment: { id, hasLeaves } }: { experiment: Experiment }): ReactNode {
-  const [url, start] = [useUrl(), useChange(Start)];
+  const [url, start, me] = [useUrl(), useChange(Start), useMe()];
   const draw = onForm((field) =>
     start.mutate(
       { id, size: Number(field('size')) },
@@ -151,7 +152,10 @@ function Validations({ experiment: { id, hasLeaves } }: { experiment: Experiment
   return (
     <Loaded query={useData(ValidationsQuery, { id })}>
       {({ experiment }) => {
-        const all = experiment?.validations.nodes ?? [];
+        const all =
+          experiment?.validations.nodes.filter(
+            ({ finished, rater }) => finished || rater === me?.name,
+          ) ?? [];
         const shown = all.find((own) => own.id === url.text('sample')) ?? all[0];
         return (
           <>
@@ -161,44 +165,52 @@ function Validations({ experiment: { id, hasLeaves } }: { experiment: Experiment
               ) : (
                 <Scoring key={shown.id} validation={shown} />
               ))}
-            <form className="card no-print" onSubmit={draw}>
-              <h2>{shown ? 'Another check' : 'Check the model in your lab'}</h2>
-              <p className="muted">
-                You score a random sample from across the range of severity, without seeing the
-                cultivar or the model's answer. Results then say how well the model agreed. Your
-                scores change no grade.
-              </p>
-              <div className="toolbar">
-                <Field
-                  label="Leaves"
-                  name="size"
-                  type="number"
-                  min={10}
-                  max={200}
-                  defaultValue={30}
-                  required
-                />
-                <button
-                  type="submit"
-                  className={shown ? undefined : 'primary'}
-                  disabled={!hasLeaves || start.isPending}
-                >
-                  Draw a sample
-                </button>
-                {all.length > 1 && (
-                  <Choice
-                    label="Earlier checks"
-                    value={shown?.id}
-                    onChange={(sample) => url.set({ sample })}
-                    options={all.map((own) => [
-                      own.id,
-                      `${own.rater}, ${day(own.createdAt)}${own.finished ? '' : ' (unfinished)'}`,
-                    ])}
+            <ForEditors
+              otherwise={
+                !shown && (
+                  <Empty title="No check yet">An editor can score a blind sample here.</Empty>
+                )
+              }
+            >
+              <form className="card no-print" onSubmit={draw}>
+                <h2>{shown ? 'Another check' : 'Check the model in your lab'}</h2>
+                <p className="muted">
+                  You score a random sample from across the range of severity, without seeing the
+                  cultivar or the model's answer. Results then say how well the model agreed. Your
+                  scores change no grade.
+                </p>
+                <div className="toolbar">
+                  <Field
+                    label="Leaves"
+                    name="size"
+                    type="number"
+                    min={10}
+                    max={200}
+                    defaultValue={30}
+                    required
                   />
-                )}
-              </div>
-              <Problem error={start.error} />
-            </form>
+                  <button
+                    type="submit"
+                    className={shown ? undefined : 'primary'}
+                    disabled={!hasLeaves || start.isPending}
+                  >
+                    Draw a sample
+                  </button>
+                  {all.length > 1 && (
+                    <Choice
+                      label="Earlier checks"
+                      value={shown?.id}
+                      onChange={(sample) => url.set({ sample })}
+                      options={all.map((own) => [
+                        own.id,
+                        `${own.rater}, ${day(own.createdAt)}${own.finished ? '' : ' (unfinished)'}`,
+                      ])}
+                    />
+                  )}
+                </div>
+                <Problem error={start.error} />
+              </form>
+            </ForEditors>
           </>
         );
       }}
