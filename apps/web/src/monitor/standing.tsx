@@ -51,6 +51,7 @@ function Meter({
 export function Meters({ standing: { id, progress, monitor } }: { standing: Standing }): ReactNode {
   const { planned, done, due, overdue, nextDate, leaves, reviewed, toReview } = monitor;
   const taken = progress.graded + progress.queued + progress.inbox;
+  if (planned + taken === 0) return null;
   const page = (name: string) => href(`/experiment/${name}/`, { id });
   const next = [due && `${due} due today`, overdue && `${overdue} overdue`]
     .filter(Boolean)
@@ -80,7 +81,7 @@ export function Meters({ standing: { id, progress, monitor } }: { standing: Stan
         of={reviewed + toReview}
         note={
           leaves > 0 &&
-          `${toReview || 'None'} of ${leaves.toLocaleString('en')} ${toReview === 1 ? 'needs' : 'need'} a look`
+          `${toReview || 'None'} of ${leaves.toLocaleString('en')} ${toReview < 2 ? 'needs' : 'need'} a look`
         }
       />
     </div>

@@ -141,15 +141,26 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
             </button>
           ))}
         </fieldset>
-        <output className="headline" aria-label="Severity as painted">
-          {severity !== null && <SeverityChip severity={severity} limits={rules.gradeLimits} />}
-        </output>
+        <div className="row">
+          <output className="headline" aria-label="Severity as painted">
+            {severity !== null && <SeverityChip severity={severity} limits={rules.gradeLimits} />}
+          </output>
+          <button type="button" className="primary" disabled={severity === null} onClick={save}>
+            Save
+          </button>
+          <button type="button" disabled={undone.length === 0} onClick={undo}>
+            Undo stroke
+          </button>
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        </div>
       </div>
       <div ref={view} className="easel">
         <div
           className="painting"
           style={{
-            width: `calc(${zoom} * min(100%, ${(62 * window.width) / window.height}vh))`,
+            width: `calc(${zoom} * min(100%, ${(54 * window.width) / window.height}vh))`,
             aspectRatio: `${window.width} / ${window.height}`,
             backgroundImage: `url("${picture}")`,
             cursor: value === MOVE ? 'grab' : 'crosshair',
@@ -203,21 +214,10 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
         <Toggle label="Stay inside the leaf" checked={insideOnly} onChange={setInsideOnly} />
         <Toggle label="Show the mask" checked={shown} onChange={setShown} />
       </div>
-      <div className="row">
-        <button type="button" className="primary" disabled={severity === null} onClick={save}>
-          Save
-        </button>
-        <button type="button" disabled={undone.length === 0} onClick={undo}>
-          Undo stroke
-        </button>
-        <button type="button" onClick={onCancel}>
-          Cancel
-        </button>
-        <span className="muted keys">
-          <kbd>L</kbd> <kbd>H</kbd> <kbd>B</kbd> <kbd>M</kbd> choose, <kbd>+</kbd> <kbd>−</kbd>{' '}
-          zoom, <kbd>Ctrl Z</kbd> undoes
-        </span>
-      </div>
+      <p className="muted keys">
+        <kbd>L</kbd> <kbd>H</kbd> <kbd>B</kbd> <kbd>M</kbd> choose, <kbd>+</kbd> <kbd>−</kbd> zoom,{' '}
+        <kbd>Ctrl Z</kbd> undoes
+      </p>
     </section>
   );
 }

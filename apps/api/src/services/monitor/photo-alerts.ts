@@ -1,5 +1,5 @@
 import { counted, type Flag } from '#grading';
-import { groupBy } from '#statistics';
+import { groupBy, list } from '#statistics';
 import type { Ledger } from '../../analysis/ledger.ts';
 import type { Image } from '../../generated/prisma/client.ts';
 import { type Alert, alert, pageOf } from './alert.ts';
@@ -33,12 +33,13 @@ export function photoAlerts(
   // Photos that are on their way may be the ones that are missing.
   const settled = idsIn('QUEUED').length === 0;
   const overdue = settled ? schedule.filter(({ state }) => state === 'overdue') : [];
-  for (const [date, own] of groupBy(overdue, (appointment) => appointment.date)) {
-    const message = `${counted(own.length, 'replicate has', 'replicates have')} no photo from ${date}.`;
+  const dates = [...new Set(overdue.map(({ date }) => date))].sort();
+  if (dates.length) {
+    const message = `${counted(overdue.length, 'photo is', 'photos are')} overdue, from ${list(dates)}.`;
     alerts.push(
       alert(
         'photos-overdue',
-        [date],
+        dates.slice(-1),
         message,
         pageOf('/experiment/monitor/', { id, show: 'overdue' }),
       ),

@@ -49,10 +49,7 @@ function straysAmong(trays: Tray[]): Stray[] {
 
 /** A replicate far from its fellows, told once, for the day on which it is farthest. */
 export function replicateAlerts(experimentId: number, trays: Tray[]): Alert[] {
-  const inoculated = trays.filter(({ unit }) => !unit.mock);
-  const strays = [
-    ...groupBy(inoculated, ({ unit, dpi }) => `${unit.inoculationId} ${dpi}`).values(),
-  ]
+  const strays = [...groupBy(trays, ({ unit, dpi }) => `${unit.inoculationId} ${dpi}`).values()]
     .flatMap(straysAmong)
     .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap));
   return [...groupBy(strays, ({ tray }) => tray.unit.id).values()].map((own) => {

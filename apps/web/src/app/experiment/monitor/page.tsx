@@ -134,7 +134,7 @@ function Monitor({ experiment: { id, editable, plan } }: { experiment: Experimen
               alerts={[...open, ...alerts.filter(({ dismissedBy }) => dismissedBy)]}
               id={editable ? id : undefined}
             />
-            <section className="card">
+            <section className="card optional">
               <Meters standing={standing} />
             </section>
             {plan ? (

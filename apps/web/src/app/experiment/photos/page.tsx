@@ -56,7 +56,7 @@ function PhotoTable({
       {() =>
         images?.totalCount ? (
           <div className="scroll">
-            <table>
+            <table className="unbroken">
               <thead>
                 <tr>
                   <th>{counted(images.totalCount, 'photo')}</th>

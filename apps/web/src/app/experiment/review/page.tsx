@@ -81,6 +81,11 @@ function Current({
                 {named && `${leaf.replicate.cultivar.name} · `}
                 {placeOf(leaf)} · leaf {leaf.position}
               </Link>
+              {reasons.map((reason) => (
+                <p key={reason} className="notice warning">
+                  {reason}
+                </p>
+              ))}
             </section>
             <ReviewTools
               leaf={leaf}
@@ -90,11 +95,6 @@ function Current({
             />
           </>
         )}
-        {reasons.map((reason) => (
-          <p key={reason} className="notice warning">
-            {reason}
-          </p>
-        ))}
         {reasons.length === 0 && (
           <p className="notice">Nothing speaks against this leaf, or those that follow.</p>
         )}
@@ -147,7 +147,9 @@ function ReviewView({ experiment }: { experiment: Experiment }): ReactNode {
       <div className="row spread">
         <p role="status">
           <strong>
-            {counts ? `${counted(counts.toReview, 'leaf needs', 'leaves need')} a look.` : '…'}
+            {counts
+              ? `${counts.toReview ? counted(counts.toReview, 'leaf needs', 'leaves need') : 'No leaf needs'} a look.`
+              : '…'}
           </strong>{' '}
           {counts && (
             <span className="muted">
