@@ -19,6 +19,16 @@ def as_bytes(chance: Tensor) -> Tensor:
     return (chance * 255 + 0.5).to(torch.uint8)
 
 
+def chances_of(logits: Tensor) -> Tensor:
+    # onnxruntime's Softmax transposes to the last axis and back, which is slower than this.
+    weights = (logits - logits.amax(1, keepdim=True)).exp()
+    return weights / weights.sum(1, keepdim=True)
+
+
+def feature_names(further: int = 0) -> list[str]:
+    return [f"features{index}" for index in range(4 + further)]
+
+
 class SegmenterGraph(nn.Module):
     def __init__(self, network: Segmenter) -> None:
         super().__init__()
@@ -31,11 +41,11 @@ class FinderGraph(SegmenterGraph):
 
 
 class TissueGraph(SegmenterGraph):
-    def forward(self, pixels: Tensor) -> Tensor:
-        logits = self.network(as_planes(pixels))
-        # onnxruntime's Softmax transposes to the last axis and back, which is slower than this.
-        weights = (logits - logits.amax(1, keepdim=True)).exp()
-        return as_bytes(weights / weights.sum(1, keepdim=True))
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        encoded = self.network.encoder(as_planes(pixels))
+        merged = self.network.merge(encoded)
+        chances = as_bytes(chances_of(self.network.logits(merged)))
+        return chances, *self.network.features(encoded, merged)
 
 
 class DiagnosisGraph(nn.Module):
@@ -95,7 +105,7 @@ def export_finder(network: Segmenter, folder: Path) -> None:
 
 
 def export_tissue(network: Segmenter, folder: Path) -> None:
-    export(TissueGraph(network), ["chances"], folder / "tissue.onnx")
+    export(TissueGraph(network), ["chances", *feature_names()], folder / "tissue.onnx")
 
 
 def export_diagnosis(network: Classifier, temperature: float, folder: Path) -> None:

@@ -6,6 +6,7 @@ leaves come apart while the leaflets of one leaf stay together.
 """
 
 import argparse
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -21,7 +22,7 @@ from training.compose.scene import Scene
 from training.compose.specimen import CORE, STALK
 from training.compose.stock import Stock
 from training.export import export_finder
-from training.loop import Scores, as_batch, half_precision, parse_run, train
+from training.loop import Run, Scores, as_batch, half_precision, parse_run, train
 from training.losses import dice_loss
 from training.networks import Segmenter
 from training.photos import train_split
@@ -78,28 +79,36 @@ def finder_loss(logits: Tensor, wanted: Tensor) -> Tensor:
     return 2 * leaf + core + 6 * seam + 0.4 * dice_loss(logits[:, 2].sigmoid(), wanted[:, 2])
 
 
-def main() -> None:
-    run = parse_run("finder", 11000, 3e-3, argparse.ArgumentParser(description=__doc__))
-    photos = train_split()
-    layouts = Layouts(Stock([photo for photo in photos if not photo.held_out], SHARES))
-    unseen = Layouts(Stock([photo for photo in photos if photo.held_out], SHARES))
-    held_out = [example(np.random.default_rng(seed), unseen) for seed in range(120)]
-    network = Segmenter(3)
-
+def train_finder(
+    run: Run,
+    network: Segmenter,
+    draw: Callable[[Rng], tuple[Array, Array]],
+    held_out: list[tuple[Array, Array]],
+    loss: Callable[[Tensor, Tensor], Tensor] = finder_loss,
+) -> None:
     def batch_loss(rng: Rng) -> Tensor:
-        pixels, wanted = zip(*(example(rng, layouts) for _ in range(8)), strict=True)
+        pixels, wanted = zip(*(draw(rng) for _ in range(8)), strict=True)
         with half_precision():
             logits = network(as_batch(list(pixels)))
-        return finder_loss(logits, as_batch(list(wanted)))
+        return loss(logits, as_batch(list(wanted)))
 
     def validate() -> Scores:
-        found = torch.cat([network(as_batch([pixels])) > 0 for pixels, _ in held_out])
+        found = torch.cat([network(as_batch([pixels]))[:, :3] > 0 for pixels, _ in held_out])
         wanted = as_batch([truth[..., :3] for _, truth in held_out]) > 0
         overlap = (found & wanted).sum((0, 2, 3)) / (found | wanted).sum((0, 2, 3))
         return dict(zip(("leaf_iou", "core_iou", "seam_iou"), overlap.tolist(), strict=True))
 
     train(run, network, batch_loss, validate)
     export_finder(network, run.folder)
+
+
+def main() -> None:
+    run = parse_run("finder", 11000, 3e-3, argparse.ArgumentParser(description=__doc__))
+    photos = train_split()
+    layouts = Layouts(Stock([photo for photo in photos if not photo.held_out], SHARES))
+    unseen = Layouts(Stock([photo for photo in photos if photo.held_out], SHARES))
+    held_out = [example(np.random.default_rng(seed), unseen) for seed in range(120)]
+    train_finder(run, Segmenter(3), lambda rng: example(rng, layouts), held_out)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,15 @@ def warm_cosine(step: int, steps: int) -> float:
     return min(1, (step + 1) / warm_up) * (0.01 + 0.495 * (1 + math.cos(math.pi * step / steps)))
 
 
+def inherit(network: nn.Module, weights: Path) -> None:
+    """Loads an earlier network's weights. Layers and outputs that it lacked stay as they are."""
+    own = network.state_dict()
+    for name, values in torch.load(weights, map_location="cpu").items():
+        if name not in own:
+            raise ValueError(f"{weights} is from another kind of network: it has a layer {name}")
+        (own[name][: len(values)] if values.ndim else own[name]).copy_(values)
+
+
 def train(
     run: Run,
     network: nn.Module,
@@ -74,7 +83,7 @@ def train(
     """
     run.folder.mkdir(parents=True, exist_ok=True)
     if run.start_from:
-        network.load_state_dict(torch.load(run.start_from, map_location="cpu"))
+        inherit(network, run.start_from)
     network.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     named = list(network.named_parameters())
     groups = [

@@ -71,12 +71,23 @@ class Segmenter(nn.Module):
         # The last doubling is a pixel shuffle: no convolution runs at full size.
         self.head = nn.Conv2d(widths[0], 4 * channels, 1)
 
-    def decode(self, features: list[Tensor]) -> Tensor:
-        merged = features[-1]
+    def merge(self, features: list[Tensor]) -> list[Tensor]:
+        """The decoder's feature maps, at strides 2, 4, 8 and 16."""
+        merged = [features[-1]]
         for level in (3, 2, 1, 0):
-            from_below = doubled(self.narrow[level](merged))
-            merged = self.refine[level](from_below + self.across[level](features[level]))
-        return functional.pixel_shuffle(self.head(merged), 2)
+            from_below = doubled(self.narrow[level](merged[0]))
+            merged.insert(0, self.refine[level](from_below + self.across[level](features[level])))
+        return merged[:-1]
+
+    def logits(self, merged: list[Tensor]) -> Tensor:
+        return functional.pixel_shuffle(self.head(merged[0]), 2)
+
+    def features(self, encoded: list[Tensor], merged: list[Tensor]) -> list[Tensor]:
+        """The maps that `leafgrade adapt` fits its head on."""
+        return [*encoded[:2], *merged[:2]]
+
+    def decode(self, features: list[Tensor]) -> Tensor:
+        return self.logits(self.merge(features))
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.decode(self.encoder(pixels))

@@ -21,7 +21,7 @@ BACKGROUND, HEALTHY, LESION = 1, 2, 4
 LEAF = HEALTHY | LESION
 ANYTHING = BACKGROUND | LEAF
 
-# apple-atldsd is non-commercial and stays out of every network trained here.
+# apple-atldsd is non-commercial: only `training.apple` asks for it.
 SOURCES = (
     "potato-plantvillage",
     "potato-pld",
@@ -86,7 +86,7 @@ def read(path: Path, mode: int) -> Array:
     return pixels
 
 
-def train_split() -> list[Photo]:
+def train_split(sources: tuple[str, ...] = SOURCES) -> list[Photo]:
     """Every usable row of the `train` split. Nothing in this package reads `test`."""
     with (DATA / "index.csv").open(newline="") as file:
         photos = [
@@ -94,4 +94,4 @@ def train_split() -> list[Photo]:
             for row in csv.DictReader(file)
             if row["split"] == "train"
         ]
-    return [photo for photo in photos if photo.source in SOURCES]
+    return [photo for photo in photos if photo.source in sources]

@@ -41,6 +41,10 @@ def example(rng: Rng, layouts: Layouts, size: int) -> tuple[Array, Array]:
     return photographed(rng, scene.pixels, 0.35 if real else 0.9), scene.marks & ANYTHING
 
 
+def tissue_of(network: Segmenter, pixels: Array) -> Array:
+    return np.asarray(1 << network(as_batch([pixels]))[0].cpu().numpy().argmax(0))
+
+
 def main() -> None:
     run = parse_run("tissue", 20000, 2e-3, argparse.ArgumentParser(description=__doc__))
     photos = train_split()
@@ -56,16 +60,15 @@ def main() -> None:
             logits = network(as_batch(list(pixels)))
         return tissue_loss(logits, as_labels(list(labels)))
 
-    def predict(pixels: Array) -> Array:
-        return np.asarray(1 << network(as_batch([pixels]))[0].cpu().numpy().argmax(0))
-
     def validate() -> Scores:
         scores: Scores = {}
         for disease in ("late-blight", "early-blight"):
             masked = [p for p in held_out if p.disease == disease and p.mask_kind == "full"]
-            predicted = [predict(photo.pixels()) for photo in masked]
+            predicted = [tissue_of(network, photo.pixels()) for photo in masked]
             scores |= mask_scores(disease, predicted, [photo.given_label() for photo in masked])
-        healthy = [predict(photo.pixels()) for photo in held_out if photo.disease == "healthy"]
+        healthy = [
+            tissue_of(network, photo.pixels()) for photo in held_out if photo.disease == "healthy"
+        ]
         clean = [(mask == LESION).sum() <= 0.001 * (mask > 1).sum() for mask in healthy]
         return {**scores, "healthy_grade_0": float(np.mean(clean))}
 

@@ -1,0 +1,1 @@
+"""The apple model. It alone may learn from apple-atldsd, which is non-commercial."""
