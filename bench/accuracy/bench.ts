@@ -9,6 +9,7 @@ export type Measure = (photo: PhotoSource, protocol?: string) => Promise<Measure
 
 export interface Bench {
   split: Split;
+  model: Model;
   measure: Measure;
   board: Scoreboard;
 }

@@ -25,16 +25,16 @@ export function readCsv<Row>(path: string): Row[] {
 }
 
 /** Validation is the tenth of `train` that `training/photos.py` holds out. */
-export function samplesOf(split: Split, source: string, disease?: string): Sample[] {
+export function samplesOf(split: Split | 'train', source: string, disease?: string): Sample[] {
   const inSplit = (row: Sample) =>
-    split === 'test' ? row.split === 'test' : row.split === 'train' && crc32(row.group) % 10 === 0;
+    split === (row.split === 'train' && crc32(row.group) % 10 === 0 ? 'validation' : row.split);
   return readCsv<Sample>('leaves/index.csv').filter(
     (row) =>
       inSplit(row) && row.image.startsWith(`${source}/`) && (!disease || row.disease === disease),
   );
 }
 
-export function maskedSamples(split: Split, disease: string): Sample[] {
+export function maskedSamples(split: Split | 'train', disease: string): Sample[] {
   return samplesOf(split, 'potato-plantvillage', disease).filter((row) => row.mask_kind === 'full');
 }
 
@@ -46,12 +46,14 @@ export function healthySamples(split: Split): Sample[] {
 
 export const pathOf = (sample: Sample): string => `${DATA}leaves/${sample.image}`;
 
+export const maskPathOf = (sample: Sample): string => `${DATA}leaves/${sample.mask}`;
+
 export function pictureOf(sample: Sample): Promise<Picture> {
   return toPicture(sharp(pathOf(sample)));
 }
 
 export function maskOf(sample: Sample): Promise<Classes> {
-  return toPicture(sharp(`${DATA}leaves/${sample.mask}`).toColourspace('b-w'));
+  return toPicture(sharp(maskPathOf(sample)).toColourspace('b-w'));
 }
 
 export function asJpeg(picture: Picture): Promise<Buffer> {

@@ -38,7 +38,7 @@ if (!existsSync(DATA))
 
 const model = await loadModel(options.model ?? shippedModelPath());
 console.log(`Model ${model.sha256.slice(0, 12)}, ${options.split} split.\n`);
-const bench = { split: options.split, measure: measureWith(model), board: new Scoreboard() };
+const bench = { split: options.split, model, measure: measureWith(model), board: new Scoreboard() };
 for (const [name, part] of Object.entries(PARTS)) {
   if (options.only?.includes(name) ?? true) await part(bench);
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { UserError } from '#grading';
 import manifest from '#root/package.json' with { type: 'json' };
+import { adaptCommand } from './adapt/command.ts';
 import { analyzeCommand } from './analyze.ts';
 import { gradeCommand } from './grade/command.ts';
 import { importCommand } from './import/command.ts';
@@ -16,6 +17,7 @@ program.addCommand(serveCommand());
 program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());
 program.addCommand(importCommand());
+program.addCommand(adaptCommand());
 program.addCommand(demoCommand());
 
 try {

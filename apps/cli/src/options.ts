@@ -1,4 +1,10 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_PROTOCOL, PROTOCOLS } from '#grading';
+
+export function protocolOption(): Option {
+  const names = PROTOCOLS.map(({ name }) => name).join(', ');
+  return new Option('--protocol <name>', `one of ${names}`).default(DEFAULT_PROTOCOL);
+}
 
 export function positiveNumber(text: string): number {
   const value = Number(text);

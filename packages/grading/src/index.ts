@@ -1,3 +1,4 @@
+export * from './disease-colours.ts';
 export * from './exclusions.ts';
 export * from './flags.ts';
 export * from './label.ts';
@@ -9,6 +10,7 @@ export * from './protocols.ts';
 export * from './scale.ts';
 export * from './severity.ts';
 export * from './sites.ts';
+export * from './stages.ts';
 export * from './tasks.ts';
 export * from './user-error.ts';
 export * from './wording.ts';

@@ -18,6 +18,8 @@ export interface Protocol {
   /** Null where any plant will do, and so no diagnosis is given. */
   crop: string | null;
   diseases: string[];
+  /** Set where each disease is measured separately, with a stage, and two of them have a level. */
+  staged?: true;
   gradeLimits: GradeLimits;
   trait: Trait;
   /** Whether the leaflets on one stalk are measured together or each alone. */
@@ -64,6 +66,18 @@ const unspecifiedAssay: Protocol['assay'] = {
   side: null,
 };
 
+const apple: Protocol = {
+  ...lateBlight,
+  name: 'apple',
+  title: 'Apple leaf diseases',
+  crop: 'apple',
+  diseases: ['scab', 'rust', 'black-rot', 'alternaria', 'grey-spot', 'brown-spot'],
+  staged: true,
+  gradeLimits: [0.1, 10, 25, 50, 100],
+  controls: { susceptibleAtLeast: 2, resistantAtMost: 10, mockAtMost: 1 },
+  assay: { ...unspecifiedAssay, method: 'spray' },
+};
+
 export const PROTOCOLS: readonly Protocol[] = [
   lateBlight,
   {
@@ -80,6 +94,14 @@ export const PROTOCOLS: readonly Protocol[] = [
     diseases: ['early-blight'],
     controls: { susceptibleAtLeast: 5, resistantAtMost: 10, mockAtMost: 3 },
     assay: unspecifiedAssay,
+  },
+  apple,
+  {
+    ...apple,
+    name: 'pear',
+    title: 'Pear leaf diseases',
+    crop: 'pear',
+    diseases: ['slug', 'spot', 'curl', 'rust'],
   },
   {
     ...lateBlight,

@@ -56,12 +56,26 @@ function warningsFor(measured: number, slivers: number, unclear: number): string
   ].filter((warning) => warning !== false);
 }
 
-async function measureLeaves(model: Model, protocol: Protocol, photo: Photo, overview: Picture) {
+export function overviewOf(photo: Photo): Promise<Picture> {
+  return photo.picture(overviewSide(photo));
+}
+
+/** The leaves of a photo, how each is to be cropped, and a picture detailed enough for that. */
+export async function planLeaves(
+  model: Model,
+  protocol: Protocol,
+  photo: Photo,
+  overview: Picture,
+) {
   const { leaves: found, territory } = await findLeaves(model, overview, protocol.unit);
   const plans = found.map((leaf) => planCrop(leaf, territory, photo, model.manifest.cropSide));
   const side = sideForCrops(photo, plans);
   const picture = side === overviewSide(photo) ? overview : await photo.picture(side);
-  const scene = { model, protocol, photo, picture, territory };
+  return { found, plans, scene: { model, protocol, photo, picture, territory } };
+}
+
+async function measureLeaves(model: Model, protocol: Protocol, photo: Photo, overview: Picture) {
+  const { found, plans, scene } = await planLeaves(model, protocol, photo, overview);
   const leaves: MeasuredLeaf[] = [];
   let unclear = 0;
   for (const [index, leaf] of found.entries()) {
@@ -80,7 +94,7 @@ export async function measurePhoto(
   expectLabels = false,
 ): Promise<{ measured: MeasuredPhoto; overview: Picture }> {
   const photo = await openPhoto(source);
-  const overview = await photo.picture(overviewSide(photo));
+  const overview = await overviewOf(photo);
   const { seen, unclear } = await measureLeaves(model, protocol, photo, overview);
   const leaves = inReadingOrder(withoutSlivers(seen));
   const labels = await readLabels(overview, photo, expectLabels);

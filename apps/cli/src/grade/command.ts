@@ -1,6 +1,5 @@
 import { Command, Option } from 'commander';
-import { DEFAULT_PROTOCOL, PROTOCOLS } from '#grading';
-import { positiveNumber } from '../options.ts';
+import { positiveNumber, protocolOption } from '../options.ts';
 
 export interface GradeOptions {
   out: string;
@@ -13,12 +12,11 @@ export interface GradeOptions {
 }
 
 export function gradeCommand(): Command {
-  const protocols = PROTOCOLS.map(({ name }) => name).join(', ');
   return new Command('grade')
     .description('measure every leaf in some photos, with no server or database')
     .argument('<path...>', 'photos, or folders to search for photos')
     .requiredOption('--out <dir>', 'where to write leaves.csv, lesions.csv and the pictures')
-    .option('--protocol <name>', `one of ${protocols}`, DEFAULT_PROTOCOL)
+    .addOption(protocolOption())
     .option('--model <file>', 'a model file to use in place of the shipped one')
     .addOption(
       new Option('--device <device>', 'where the networks run')

@@ -2,17 +2,30 @@ import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
-import { counted, protocolNamed, UserError } from '#grading';
-import { InferencePool, type MeasuredPhoto, type ModelChoice, shippedModelPath } from '#inference';
+import { counted, type Protocol, protocolNamed, UserError } from '#grading';
+import {
+  InferencePool,
+  type MeasuredPhoto,
+  type ModelChoice,
+  measuredDiseases,
+  namingNotice,
+  readModelFile,
+  shippedModelPath,
+} from '#inference';
 import type { GradeOptions } from './command.ts';
 import { findInputs, type Input } from './inputs.ts';
 import { Output } from './output.ts';
 import { startProgress } from './progress.ts';
+import { tablesFor } from './tables.ts';
 
 const GPU_PROBE_MS = 30_000;
 
-async function chooseModel(pool: InferencePool, options: GradeOptions): Promise<ModelChoice> {
-  const path = options.model ? resolve(options.model) : shippedModelPath();
+async function chooseModel(
+  pool: InferencePool,
+  options: GradeOptions,
+  protocol: Protocol,
+): Promise<ModelChoice> {
+  const path = options.model ? resolve(options.model) : shippedModelPath(protocol);
   const model: ModelChoice = { path, device: options.device === 'gpu' ? 'gpu' : 'cpu' };
   if (model.device === 'cpu' && !options.model) return model;
   await pool.run('probe', { model }, AbortSignal.timeout(GPU_PROBE_MS)).catch((error: Error) => {
@@ -52,8 +65,12 @@ export async function grade(paths: string[], options: GradeOptions): Promise<voi
   }
   const pool = new InferencePool(Math.min(photos.length, availableParallelism()));
   try {
-    const model = await chooseModel(pool, options);
-    const output = await Output.open(options.out);
+    const model = await chooseModel(pool, options, protocol);
+    const { manifest } = await readModelFile(model.path);
+    const notice = namingNotice(manifest, protocol);
+    if (notice) console.error(`note: ${notice}`);
+    const tables = tablesFor(protocol, measuredDiseases(manifest, protocol));
+    const output = await Output.open(options.out, tables);
     const progress = startProgress(photos.length);
 
     const gradeOne = async ({

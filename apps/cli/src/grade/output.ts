@@ -2,27 +2,22 @@ import { type FileHandle, mkdir, open, rename, writeFile } from 'node:fs/promise
 import { dirname, join } from 'node:path';
 import { UserError } from '#grading';
 import type { Graded, MeasuredPhoto } from '#inference';
-import { csvLines, LEAF_COLUMNS, LESION_COLUMNS, leafRows, lesionRows } from './tables.ts';
-
-const TABLES = [
-  { file: 'leaves.csv', columns: LEAF_COLUMNS, rows: leafRows },
-  { file: 'lesions.csv', columns: LESION_COLUMNS, rows: lesionRows },
-];
+import { csvLines, type Table } from './tables.ts';
 
 /** The output folder. Tables take their names only when whole, so a stopped run replaces nothing. */
 export class Output {
   private readonly folder: string;
-  private readonly tables: ((typeof TABLES)[number] & { handle: FileHandle })[] = [];
+  private readonly tables: (Table & { handle: FileHandle })[] = [];
 
   private constructor(folder: string) {
     this.folder = folder;
   }
 
-  static async open(folder: string): Promise<Output> {
+  static async open(folder: string, tables: Table[]): Promise<Output> {
     const output = new Output(folder);
     try {
       await mkdir(folder, { recursive: true });
-      for (const table of TABLES) {
+      for (const table of tables) {
         const handle = await open(join(folder, `${table.file}.partial`), 'w');
         await handle.appendFile(csvLines([table.columns]));
         output.tables.push({ ...table, handle });

@@ -1,10 +1,23 @@
 import Papa from 'papaparse';
-import { areaInMm2, equivalentDiameter } from '#grading';
-import type { MeasuredPhoto } from '#inference';
+import {
+  areaInMm2,
+  diseaseColumn,
+  diseaseShares,
+  equivalentDiameter,
+  levelOf,
+  type Protocol,
+} from '#grading';
+import type { MeasuredLeaf, MeasuredPhoto } from '#inference';
 
 type Cell = string | number | boolean | null | undefined;
 
-export const LEAF_COLUMNS = [
+export interface Table {
+  file: string;
+  columns: string[];
+  rows(image: string, photo: MeasuredPhoto): Cell[][];
+}
+
+const LEAF_COLUMNS = [
   'image',
   'leaf',
   'x',
@@ -27,7 +40,7 @@ export const LEAF_COLUMNS = [
   'model',
 ];
 
-export const LESION_COLUMNS = [
+const LESION_COLUMNS = [
   'image',
   'leaf',
   'lesion',
@@ -39,6 +52,7 @@ export const LESION_COLUMNS = [
   'diameter_mm',
   'limited_by_margin',
   'limited_by_lesion',
+  'disease',
 ];
 
 function rounded(value: number | null | undefined, digits: number): number | null {
@@ -50,7 +64,7 @@ export function csvLines(rows: Cell[][]): string {
   return rows.length ? `${Papa.unparse(rows, { newline: '\n', escapeFormulae: true })}\n` : '';
 }
 
-export function leafRows(image: string, { leaves, scale, modelSha256 }: MeasuredPhoto): Cell[][] {
+function leafRows(image: string, { leaves, scale, modelSha256 }: MeasuredPhoto): Cell[][] {
   const mm2 = (pixels: number) => rounded(areaInMm2(pixels, scale?.pixelsPerMm), 2);
   return leaves.map((leaf, index) => [
     image,
@@ -76,9 +90,9 @@ export function leafRows(image: string, { leaves, scale, modelSha256 }: Measured
   ]);
 }
 
-export function lesionRows(image: string, { leaves, scale }: MeasuredPhoto): Cell[][] {
+function lesionRows(image: string, { leaves, scale }: MeasuredPhoto): Cell[][] {
   return leaves.flatMap(({ lesions }, leaf) =>
-    lesions.map(({ x, y, pixels, limitedByMargin, limitedByLesion }, lesion) => {
+    lesions.map(({ x, y, pixels, disease, limitedByMargin, limitedByLesion }, lesion) => {
       const mm2 = areaInMm2(pixels, scale?.pixelsPerMm);
       return [
         image,
@@ -92,7 +106,39 @@ export function lesionRows(image: string, { leaves, scale }: MeasuredPhoto): Cel
         rounded(mm2 && equivalentDiameter(mm2), 2),
         limitedByMargin,
         limitedByLesion,
+        disease,
       ];
     }),
   );
+}
+
+/** A disease that the model does not measure is blank, not zero. */
+function diseaseCells(leaf: MeasuredLeaf, diseases: string[], staged: boolean): Cell[] {
+  const shares = diseaseShares(leaf.pixelsByDisease, leaf.leafPixels);
+  const own = diseases.map((name) => shares.find(({ disease }) => disease === name));
+  const stages = [
+    ...own.map((share) => share?.stage),
+    levelOf(leaf.pixelsByDisease, leaf.leafPixels),
+  ];
+  return [...own.map((share) => share?.percent), ...(staged ? stages : [])];
+}
+
+/** `measured` holds the diseases that the model names. */
+export function tablesFor(protocol: Protocol, measured: string[]): Table[] {
+  const staged = protocol.staged ?? false;
+  const diseases = [...new Set([...(staged ? protocol.diseases : []), ...measured])];
+  const percents = diseases.map((name) => diseaseColumn(name, 'percent'));
+  const stages = [...diseases.map((name) => diseaseColumn(name, 'stage')), 'level'];
+  return [
+    {
+      file: 'leaves.csv',
+      columns: [...LEAF_COLUMNS, ...percents, ...(staged ? stages : [])],
+      rows: (image, photo) =>
+        leafRows(image, photo).map((row, index) => [
+          ...row,
+          ...diseaseCells(photo.leaves[index]!, diseases, staged),
+        ]),
+    },
+    { file: 'lesions.csv', columns: LESION_COLUMNS, rows: lesionRows },
+  ];
 }

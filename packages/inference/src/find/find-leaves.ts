@@ -1,8 +1,10 @@
 import type { Box, Protocol } from '#grading';
 import { longSide, networkSize, type Picture, type Size } from '../grid/grid.ts';
 import { areasOf, boxesOf, grow, type Regions } from '../grid/regions.ts';
-import type { Chances, Model } from '../model/networks.ts';
+import type { Model } from '../model/networks.ts';
+import type { Chances } from '../model/tissue.ts';
 import { fromRaw, stretched, toPicture } from '../photo/sharp.ts';
+import { amongFoliage, leafInFront } from './front.ts';
 import { growBlades, joinBlades } from './separate.ts';
 
 /** Sizes are in the cells of the territory map. */
@@ -72,8 +74,10 @@ async function look(model: Model, picture: Picture, side: number): Promise<Look>
 async function bestLook(model: Model, picture: Picture): Promise<Look> {
   const side = Math.min(model.manifest.finderSide, Math.max(256, longSide(picture)));
   const first = await look(model, picture, side);
-  if (first.bladeSide > BLADE_SIDES.most && side > 256) return look(model, picture, 256);
-  if (first.bladeSide >= BLADE_SIDES.least) return first;
+  const orchard = amongFoliage(first.chances);
+  if ((orchard || first.bladeSide > BLADE_SIDES.most) && side > 256)
+    return look(model, picture, 256);
+  if (orchard || first.bladeSide >= BLADE_SIDES.least) return first;
   const zoom = first.bladeSide ? BLADE_SIDES.ideal / first.bladeSide : 2.5;
   const closer = Math.min(side * zoom, MAX_SIDE, 1.5 * longSide(picture));
   return closer > 1.2 * side ? look(model, picture, closer) : first;
@@ -97,7 +101,9 @@ export async function findLeaves(
   const { chances, blades, bladeAreas, bladeSide } = await bestLook(model, picture);
   const [leafChance, , seam] = chances;
   const territory = { ...blades, data: blades.data.slice() };
-  joinBlades(territory, seam, unit);
+  const orchard = amongFoliage(chances);
+  // Among foliage, a second blade is a neighbour and not a leaflet.
+  joinBlades(territory, seam, orchard ? 'leaflet' : unit);
 
   const [areas, boxes] = [areasOf(territory), boxesOf(territory)];
   const largestBlade = new Int32Array(areas.length);
@@ -108,11 +114,7 @@ export async function findLeaves(
     chanceSums[region]! += leafChance[at]!;
   }
   const least = Math.max(MIN_AREA, DEBRIS_SHARE * typicalArea(areas));
-  const isLeaf = Array.from(
-    areas,
-    (area, region) => area >= least && chanceSums[region]! >= MIN_MEAN_CHANCE * area,
-  );
-  const leaves = boxes
+  const candidates = boxes
     .map((box, region) => ({
       region,
       box,
@@ -120,7 +122,10 @@ export async function findLeaves(
       bladeArea: largestBlade[region]!,
       certain: chanceSums[region]! >= SURE * areas[region]!,
     }))
-    .filter(({ region }) => isLeaf[region]);
+    .filter(({ region, area }) => area >= least && chanceSums[region]! >= MIN_MEAN_CHANCE * area);
+  const leaves = orchard ? leafInFront(candidates, territory) : candidates;
+  const isLeaf = new Uint8Array(areas.length);
+  for (const { region } of leaves) isLeaf[region] = 1;
 
   const { data } = territory;
   for (let at = 0; at < data.length; at++) if (!isLeaf[data[at]!]) data[at] = 0;

@@ -9,7 +9,7 @@ import {
   type Regions,
   Unions,
 } from '../grid/regions.ts';
-import type { Chances } from '../model/networks.ts';
+import type { Chances } from '../model/tissue.ts';
 
 const HALF = 127;
 /** A thin stalk is seen only faintly, yet it is all that joins the leaflets. */

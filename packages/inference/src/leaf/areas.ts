@@ -1,4 +1,4 @@
-import { type Box, LESION, type LeafMask } from '#grading';
+import { type Box, LESION, type LeafMask, type PixelsByDisease } from '#grading';
 import { cellOfPixel } from '../grid/grid.ts';
 
 /** How many of the photo's pixels each column and each row of a mask stands for. */
@@ -15,10 +15,20 @@ export interface Areas {
   box: Box;
   leafPixels: number;
   lesionPixels: number;
+  /** Empty where lesions are not named. */
+  pixelsByDisease: PixelsByDisease;
 }
 
-/** Counts in the photo's own pixels: the same as counting the mask once it is painted at full size. */
-export function areasInPhoto(mask: LeafMask): Areas {
+/**
+ * Counts in the photo's own pixels: the same as counting the mask once it is painted at full size.
+ * `diseases` names the mask values from 2 up. An `untaught` one is left out unless the mask has it.
+ */
+export function areasInPhoto(
+  mask: LeafMask,
+  diseases: string[] = [],
+  untaught: string[] = [],
+): Areas {
+  const byValue = new Float64Array(256);
   const [widths, heights] = cellSizes(mask);
   let [leafPixels, lesionPixels] = [0, 0];
   let [left, top, right, bottom] = [Infinity, Infinity, 0, 0];
@@ -29,6 +39,7 @@ export function areasInPhoto(mask: LeafMask): Areas {
       if (!pixels) continue;
       leafPixels += pixels;
       if (cell >= LESION) lesionPixels += pixels;
+      byValue[cell]! += pixels;
       if (x < left) left = x;
       if (y < top) top = y;
       right = Math.max(right, x + widths[column]!);
@@ -36,5 +47,8 @@ export function areasInPhoto(mask: LeafMask): Areas {
     }
   }
   const box = { x: left, y: top, width: right - left, height: bottom - top };
-  return { box, leafPixels, lesionPixels };
+  const counts = diseases
+    .map((name, index) => [name, byValue[LESION + index]!] as const)
+    .filter(([name, pixels]) => pixels || !untaught.includes(name));
+  return { box, leafPixels, lesionPixels, pixelsByDisease: Object.fromEntries(counts) };
 }

@@ -8,8 +8,6 @@ export interface Diagnosis {
   confidence: number;
 }
 
-const HEAT_STRIDE = 16;
-
 /** The network takes pure black for "not this leaf", so the leaf itself is never quite black. */
 function onBlack(crop: Picture, { cells }: LeafMask): Picture {
   const data = new Uint8Array(crop.data.length);
@@ -30,13 +28,13 @@ export async function diagnose(
 ): Promise<{ diagnosis: Diagnosis; heat: Grid<Float32Array> }> {
   const { chances, heat } = await model.diagnose(onBlack(crop, mask));
   const best = chances.indexOf(Math.max(...chances));
-  const [width, height] = [crop.width / HEAT_STRIDE, crop.height / HEAT_STRIDE];
+  const { width, height } = heat;
   return {
     diagnosis: { name: model.manifest.diagnoses[best]!, confidence: chances[best]! },
     heat: {
       width,
       height,
-      data: heat.subarray(best * width * height, (best + 1) * width * height),
+      data: heat.data.subarray(best * width * height, (best + 1) * width * height),
     },
   };
 }

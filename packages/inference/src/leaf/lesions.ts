@@ -8,6 +8,8 @@ export interface Lesion {
   x: number;
   y: number;
   pixels: number;
+  /** Absent where lesions are not named. */
+  disease?: string;
   limitedByMargin: boolean;
   limitedByLesion: boolean;
 }
@@ -32,7 +34,7 @@ function deepestFirst(depth: Uint16Array): Int32Array {
   return order;
 }
 
-/** A watershed on depth: each round blob is one lesion, even where it has met another. */
+/** A watershed on depth: each round blob is one lesion, even where it has met another. It has one disease. */
 function separateLesions(mask: LeafMask): Regions {
   const { width, cells } = mask;
   const diseased = new Uint8Array(cells.length);
@@ -42,7 +44,7 @@ function separateLesions(mask: LeafMask): Regions {
   const unions = new Unions();
   const peaks = [0];
   const meet = (at: number, beside: number) => {
-    if (!lesions.data[beside]) return;
+    if (!lesions.data[beside] || cells[beside] !== cells[at]) return;
     lesions.data[at] ||= lesions.data[beside]!;
     if (lesions.data[at] === lesions.data[beside]) return;
     const [ours, theirs] = [unions.root(lesions.data[at]!), unions.root(lesions.data[beside]!)];
@@ -65,7 +67,7 @@ function separateLesions(mask: LeafMask): Regions {
 }
 
 /** Each lesion of a leaf, largest first. Their pixels add up to the leaf's lesion pixels. */
-export function measureLesions(mask: LeafMask): Lesion[] {
+export function measureLesions(mask: LeafMask, diseases: string[] = []): Lesion[] {
   const { width, height, cells, window } = mask;
   const lesions = separateLesions(mask);
   const [widths, heights] = cellSizes(mask);
@@ -76,6 +78,7 @@ export function measureLesions(mask: LeafMask): Lesion[] {
     edge: 0,
     margin: 0,
     met: false,
+    value: LESION,
   }));
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
@@ -83,6 +86,7 @@ export function measureLesions(mask: LeafMask): Lesion[] {
       const tally = tallies[lesions.data[at]!]!;
       const pixels = widths[x]! * heights[y]!;
       tally.pixels += pixels;
+      tally.value = cells[at]!;
       tally.x += pixels * (x + 0.5);
       tally.y += pixels * (y + 0.5);
       const framed = x === 0 || y === 0 || x === width - 1 || y === height - 1;
@@ -100,10 +104,11 @@ export function measureLesions(mask: LeafMask): Lesion[] {
   return tallies
     .filter(({ pixels }) => pixels > 0)
     .sort((a, b) => b.pixels - a.pixels)
-    .map(({ pixels, x, y, edge, margin, met }) => ({
+    .map(({ pixels, x, y, edge, margin, met, value }) => ({
       x: Math.floor(window.x + ((x / pixels) * window.width) / width),
       y: Math.floor(window.y + ((y / pixels) * window.height) / height),
       pixels,
+      ...(diseases.length > 0 && { disease: diseases[value - LESION] }),
       limitedByMargin: margin > MARGIN_SHARE * edge,
       limitedByLesion: met,
     }));

@@ -1,7 +1,9 @@
 import { type Flag, gradeOf, type LeafMask, type Protocol, severityPercent } from '#grading';
 import type { FoundLeaf, Territory } from '../find/find-leaves.ts';
 import { type Picture, rescaled, type Size } from '../grid/grid.ts';
+import { diseasesOf } from '../model/manifest.ts';
 import type { Model } from '../model/networks.ts';
+import { namedOnlyAs } from '../model/tissue.ts';
 import { badPhoto, GREYSCALE } from '../photo/open.ts';
 import { cropped, toPicture } from '../photo/sharp.ts';
 import { appearanceOf } from './appearance.ts';
@@ -49,9 +51,10 @@ export async function measureLeaf(
   plan: CropPlan,
 ): Promise<MeasuredLeaf | null> {
   const crop = await cropOf(picture, photo, plan);
-  const chances = await model.tissue(crop);
-  const { mask, uncertainty, seenPixels } = segment(chances, plan, photo, territory, found.region);
-  const areas = areasInPhoto(mask);
+  const diseases = diseasesOf(model.manifest, protocol);
+  const tissue = namedOnlyAs(diseases, await model.tissue(crop));
+  const { mask, uncertainty, seenPixels } = segment(tissue, plan, photo, territory, found.region);
+  const areas = areasInPhoto(mask, diseases, model.manifest.adapted?.untaught);
   const foundPixels = (found.area / territory.data.length) * photo.width * photo.height;
   const confirmed = found.certain || seenPixels >= CONFIRMED_SHARE * foundPixels;
   if (!confirmed || areas.leafPixels < CONFIRMED_SHARE * foundPixels) return null;
@@ -67,7 +70,7 @@ export async function measureLeaf(
     grade: gradeOf(severity, protocol.gradeLimits),
     uncertainty,
     diagnosis: diagnosable ? (await diagnose(model, crop, mask)).diagnosis : null,
-    lesions: areas.lesionPixels ? measureLesions(mask) : [],
+    lesions: areas.lesionPixels ? measureLesions(mask, diseases) : [],
     mask,
   };
   return { ...leaf, flags: flagsOf(leaf, look, photo, protocol) };

@@ -2,8 +2,9 @@ import { BACKGROUND, HEALTHY, LESION, type LeafMask } from '#grading';
 import type { Territory } from '../find/find-leaves.ts';
 import type { Size } from '../grid/grid.ts';
 import { runsOf } from '../grid/regions.ts';
-import type { Chances } from '../model/networks.ts';
+import type { Tissue } from '../model/tissue.ts';
 import type { CropPlan } from './crop.ts';
+import { nameLesions } from './name-lesions.ts';
 
 /** Lesions of fewer cells are taken for noise. */
 const MIN_LESION_CELLS = 8;
@@ -63,7 +64,7 @@ function dropSmallPatches(size: Size, cells: Uint8Array, least: (largest: number
 
 /** One leaf's classes. Tissue in a neighbour's territory is background here. */
 export function segment(
-  [background, healthy, lesion]: Chances,
+  { chances: [background, healthy, lesion], diseases }: Pick<Tissue, 'chances' | 'diseases'>,
   plan: CropPlan,
   photo: Size,
   territory: Territory,
@@ -88,8 +89,10 @@ export function segment(
   for (let at = 0; at < cells.length; at++) {
     cells[at] = diseased[at] ? LESION : onLeaf[at] ? HEALTHY : BACKGROUND;
   }
+  const mask = { window, ...size, cells };
+  if (diseases.length) nameLesions(mask, diseases);
   return {
-    mask: { window, ...size, cells },
+    mask,
     uncertainty: (100 * doubtfulCount) / (leafCount || 1),
     seenPixels: seenShare * window.width * window.height,
   };

@@ -1,62 +1,80 @@
 import { createRequire } from 'node:module';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Picture } from '../grid/grid.ts';
-import { type Manifest, readModelFile } from './file.ts';
+import { type ModelFile, readModelFile } from './file.ts';
+import { withHead } from './head.ts';
+import { type Chances, type FeatureMap, planesOf, type Tissue } from './tissue.ts';
 
 export type Device = 'cpu' | 'gpu';
 
-/** Three planes of the picture's size, each a probability from 0 to 255. */
-export type Chances = [Uint8Array, Uint8Array, Uint8Array];
-
-export interface Model {
-  sha256: string;
-  manifest: Manifest;
-  /** Leaf, core of a blade, seam between two leaves. */
+export interface Model extends ModelFile {
+  /** Leaf, core of a blade, seam between two leaves, and perhaps whether the scene is foliage. */
   find(picture: Picture): Promise<Chances>;
-  /** Background, healthy, lesion. */
-  tissue(picture: Picture): Promise<Chances>;
-  /** For each diagnosis, its probability and its Grad-CAM map at a sixteenth of the size. */
-  diagnose(leafOnBlack: Picture): Promise<{ chances: Float32Array; heat: Float32Array }>;
+  tissue(picture: Picture): Promise<Tissue>;
+  /** The tissue network alone, without what a lab has taught it. */
+  untaughtTissue(picture: Picture): Promise<Tissue>;
+  /** For each diagnosis, its probability and its Grad-CAM map. */
+  diagnose(leafOnBlack: Picture): Promise<{ chances: Float32Array; heat: FeatureMap }>;
+}
+
+function asMap({ dims, data }: Tensor): FeatureMap {
+  return { channels: dims[1]!, height: dims[2]!, width: dims[3]!, data: data as Float32Array };
+}
+
+function asPlanes({ dims, data }: Tensor): Chances {
+  return planesOf(data as Uint8Array, dims[2]! * dims[3]!) as Chances;
 }
 
 export async function loadModel(path: string, device: Device = 'cpu'): Promise<Model> {
   // The runtime reads this switch as it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const ort: typeof import('onnxruntime-node') = createRequire(import.meta.url)('onnxruntime-node');
-  const { sha256, manifest, graphs } = await readModelFile(path);
+  const file = await readModelFile(path);
+  const { graphs, head } = file;
 
-  function network(graph: Uint8Array): (picture: Picture) => Promise<Record<string, Tensor>> {
-    let session: Promise<InferenceSession> | undefined;
-    return async ({ data, width, height }) => {
-      session ??= ort.InferenceSession.create(graph, {
+  /** Gives the outputs that `wanted` passes. Copying the others out would cost time. */
+  function network(graph: Uint8Array) {
+    let loading: Promise<InferenceSession> | undefined;
+    return async ({ data, width, height }: Picture, wanted = (_: string) => true) => {
+      loading ??= ort.InferenceSession.create(graph, {
         executionProviders: [device === 'gpu' ? 'webgpu' : 'cpu'],
         intraOpNumThreads: 1,
         // Every leaf has a size of its own, so a plan kept for each size would grow without end.
         enableMemPattern: false,
         logSeverityLevel: 3,
       });
-      return (await session).run({ pixels: new ort.Tensor('uint8', data, [1, height, width, 3]) });
+      const session = await loading;
+      const pixels = new ort.Tensor('uint8', data, [1, height, width, 3]);
+      return session.run({ pixels }, session.outputNames.filter(wanted));
     };
   }
 
-  function segmenter(graph: Uint8Array): (picture: Picture) => Promise<Chances> {
-    const run = network(graph);
-    return async (picture) => {
-      const planes = (await run(picture)).chances!.data as Uint8Array;
-      const size = planes.length / 3;
-      return [planes.subarray(0, size), planes.subarray(size, 2 * size), planes.subarray(2 * size)];
-    };
-  }
-
+  const [finder, tissue] = [network(graphs.finder), network(graphs.tissue)];
   const diagnosis = network(graphs.diagnosis);
+
+  async function readTissue(picture: Picture, withFeatures: boolean): Promise<Tissue> {
+    const wanted = (name: string) => withFeatures || !name.startsWith('features');
+    const { chances, diseases, ...features } = await tissue(picture, wanted);
+    return {
+      chances: asPlanes(chances!),
+      diseases: diseases ? asPlanes(diseases) : [],
+      features: Object.keys(features)
+        .sort()
+        .map((name) => asMap(features[name]!)),
+    };
+  }
+
   return {
-    sha256,
-    manifest,
-    find: segmenter(graphs.finder),
-    tissue: segmenter(graphs.tissue),
+    ...file,
+    find: async (picture) => asPlanes((await finder(picture)).chances!),
+    async tissue(picture) {
+      const read = await readTissue(picture, head !== undefined);
+      return head ? withHead(head, picture, read) : read;
+    },
+    untaughtTissue: (picture) => readTissue(picture, true),
     async diagnose(picture) {
       const { chances, heat } = await diagnosis(picture);
-      return { chances: chances!.data as Float32Array, heat: heat!.data as Float32Array };
+      return { chances: chances!.data as Float32Array, heat: asMap(heat!) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { type Box, type LeafMask, type Protocol, serveTasks } from '#grading';
+import { type Adaptation, adapt, type Lesson } from '../adapt/adapt.ts';
 import { type DrawnTray, drawnTrayJpeg } from '../draw/tray.ts';
 import { type Line, measureMask, mergeMasks, splitMask } from '../leaf/edit.ts';
 import { proposeMask } from '../leaf/propose.ts';
@@ -68,6 +69,8 @@ const tasks = {
   splitMask: (task: { mask: LeafMask; line: Line }) => splitMask(task.mask, task.line),
   proposeMask: async (task: { photo: string; model: ModelChoice; window: Box }) =>
     proposeMask(await modelFor(task.model), task.photo, task.window),
+  adapt: async (task: Lesson & { model: ModelChoice }): Promise<Adaptation> =>
+    adapt(await modelFor(task.model), task),
   drawTray: (tray: DrawnTray): Promise<Uint8Array> => drawnTrayJpeg(tray),
   /** Fails where the device cannot run the model. */
   async probe(task: { model: ModelChoice }): Promise<void> {

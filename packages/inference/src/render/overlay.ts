@@ -1,16 +1,15 @@
-import { LESION, type LeafMask } from '#grading';
+import { LESION, type LeafMask, lesionColour } from '#grading';
 import { longSide, type Picture, rescaled, type Size } from '../grid/grid.ts';
 import type { MeasuredPhoto } from '../measure-photo.ts';
 import { fromRaw } from '../photo/sharp.ts';
 import { CAPTION_HEIGHT, captionWidth, drawCaption } from './caption.ts';
 import { blankGrid, paintMask } from './masks.ts';
 
-// Neither occurs on a leaf, and they differ in lightness for colour-blind readers.
+// It occurs on no leaf.
 const OUTLINE = [0, 225, 255];
-const LESION_COLOUR = [225, 0, 160];
 const LESION_TINT = 0.22;
 
-function tint({ data }: Picture, at: number, colour: number[], share: number): void {
+function tint({ data }: Picture, at: number, colour: readonly number[], share: number): void {
   for (let channel = 0; channel < 3; channel++) {
     data[3 * at + channel]! += (colour[channel]! - data[3 * at + channel]!) * share;
   }
@@ -36,7 +35,7 @@ function drawLeaf(picture: Picture, photo: Size, mask: LeafMask): void {
       const pixel = (window.y + y) * picture.width + window.x + x;
       if (least === 0) tint(picture, pixel, OUTLINE, 1);
       else if (cells[at]! >= LESION)
-        tint(picture, pixel, LESION_COLOUR, least < LESION ? 1 : LESION_TINT);
+        tint(picture, pixel, lesionColour(cells[at]!), least < cells[at]! ? 1 : LESION_TINT);
     }
   }
 }

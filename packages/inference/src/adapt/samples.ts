@@ -1,0 +1,120 @@
+import { LESION } from '#grading';
+import type { Picture } from '../grid/grid.ts';
+import { HEAD_STRIDE } from '../model/colour-map.ts';
+import { diseaseLogit, type Head, LOGITS, TISSUES } from '../model/head.ts';
+import { Blend, headInputs } from '../model/head-inputs.ts';
+import type { Model } from '../model/networks.ts';
+import type { Tissue } from '../model/tissue.ts';
+import { type CorrectedLeaf, ELSEWHERE } from './corrected.ts';
+
+/** One cell to learn from. */
+export interface Sample {
+  inputs: Float32Array;
+  /** The network's own logits there: tissue, then diseases. */
+  logits: Float32Array;
+  /** The share of the cell that is background, healthy and lesion. */
+  tissue: number[];
+  /** Its disease's place, or -1. */
+  disease: number;
+  /** Undoes the favour that hard cells get in the draw, so that areas are learnt without bias. */
+  weight: number;
+}
+
+export interface Naming extends Pick<Head, 'inherited' | 'barred'> {
+  count: number;
+}
+
+const VIEWS = 8;
+/** A lesion's cell, or one that the network gets wrong, is drawn this many times as often. */
+const FAVOUR = 8;
+
+/** The leaf mirrored or turned, and in other light. The first view is the leaf as it is. */
+function viewOf({ crop, truth }: CorrectedLeaf, view: number, random: () => number) {
+  const [width, height] = view & 4 ? [crop.height, crop.width] : [crop.width, crop.height];
+  const spread = (range: number) => (view ? Math.exp(range * (2 * random() - 1)) : 1);
+  const [light, warmth] = [spread(0.3), spread(0.08)];
+  const gains = [light * warmth, light * spread(0.03), light / warmth];
+  const [data, values] = [new Uint8Array(crop.data.length), new Uint8Array(truth.length)];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const [across, down] = [view & 1 ? width - 1 - x : x, view & 2 ? height - 1 - y : y];
+      const from = view & 4 ? across * crop.width + down : down * crop.width + across;
+      values[at] = truth[from]!;
+      for (let channel = 0; channel < 3; channel++) {
+        data[3 * at + channel] = Math.min(255, crop.data[3 * from + channel]! * gains[channel]!);
+      }
+    }
+  }
+  return { crop: { width, height, data }, truth: values };
+}
+
+const tissueOf = (value: number) => Math.min(value, LESION);
+
+function drawSamples(
+  crop: Picture,
+  truth: Uint8Array,
+  tissue: Tissue,
+  naming: Naming,
+  count: number,
+  random: () => number,
+): Sample[] {
+  const maps = headInputs(crop, tissue);
+  const grid = maps[0]!;
+  const corners = [0, 1, crop.width, crop.width + 1];
+  const candidates: { x: number; y: number; at: number; favour: number }[] = [];
+  for (let y = 0; y < grid.height; y++) {
+    for (let x = 0; x < grid.width; x++) {
+      const at = HEAD_STRIDE * (y * crop.width + x);
+      if (corners.some((corner) => truth[at + corner] === ELSEWHERE)) continue;
+      const hard = truth[at]! >= LESION || tissue.chances[truth[at]!]![at]! < 230;
+      candidates.push({ x, y, at, favour: hard ? FAVOUR : 1 });
+    }
+  }
+  const meanFavour = candidates.reduce((sum, { favour }) => sum + favour, 0) / candidates.length;
+  const channels = maps.reduce((sum, map) => sum + map.channels, 0);
+  const blend = new Blend();
+  return candidates
+    .filter(({ favour }) => random() * meanFavour * candidates.length < favour * count)
+    .map(({ x, y, at, favour }) => {
+      const inputs = new Float32Array(channels);
+      let input = 0;
+      for (const map of maps) {
+        blend.moveTo(x, y, grid, map);
+        for (let channel = 0; channel < map.channels; channel++) {
+          inputs[input++] = blend.of(map.data, channel * map.width * map.height, 1);
+        }
+      }
+      const logits = new Float32Array(TISSUES + naming.count);
+      const shares = [0, 0, 0];
+      let highest = 0;
+      for (const corner of corners) {
+        shares[tissueOf(truth[at + corner]!)]! += 1 / corners.length;
+        highest = Math.max(highest, truth[at + corner]!);
+        for (let kind = 0; kind < TISSUES; kind++) {
+          logits[kind]! += LOGITS[tissue.chances[kind]![at + corner]!]! / corners.length;
+        }
+      }
+      for (let disease = 0; disease < naming.count; disease++) {
+        logits[TISSUES + disease] = diseaseLogit(naming, tissue, disease, at);
+      }
+      const disease = naming.count && highest >= LESION ? highest - LESION : -1;
+      return { inputs, logits, tissue: shares, disease, weight: meanFavour / favour };
+    });
+}
+
+/** About `count` cells of a leaf, from several views of it. */
+export async function samplesOf(
+  model: Model,
+  leaf: CorrectedLeaf,
+  naming: Naming,
+  count: number,
+  random: () => number,
+): Promise<Sample[]> {
+  const views: Sample[][] = [];
+  for (let view = 0; view < VIEWS; view++) {
+    const { crop, truth } = viewOf(leaf, view, random);
+    const tissue = await model.untaughtTissue(crop);
+    views.push(drawSamples(crop, truth, tissue, naming, count / VIEWS, random));
+  }
+  return views.flat();
+}
