@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { randomLcg } from 'd3-random';
+import type { MeasuredPhoto } from '#inference';
 import { loadModel } from '../../packages/inference/src/model/networks.ts';
 import { wholeMask } from '../../packages/inference/src/render/masks.ts';
 import { type Bench, type Measure, mainLeaf, measureWith } from './bench.ts';
@@ -23,7 +24,11 @@ async function call(
   sample: Sample,
   photo: string | Uint8Array = pathOf(sample),
 ): Promise<Call> {
-  const diagnosis = mainLeaf(await measure(photo))?.diagnosis;
+  return callOf(sample, await measure(photo));
+}
+
+export function callOf(sample: Sample, photo: MeasuredPhoto): Call {
+  const diagnosis = mainLeaf(photo)?.diagnosis;
   return {
     group: sample.group,
     truth: sample.disease,
@@ -33,7 +38,7 @@ async function call(
 }
 
 const isRight = ({ truth, called }: Call) => truth === called;
-const accuracy = (calls: Call[]) => percentWhere(calls, isRight);
+export const accuracy = (calls: Call[]) => percentWhere(calls, isRight);
 const count = (calls: Call[], side: 'truth' | 'called', name: string) =>
   calls.filter((one) => one[side] === name).length;
 
@@ -69,21 +74,27 @@ function matthews(calls: Call[]): number {
   );
 }
 
-function confusion(name: string, calls: Call[]): string {
-  const columns = [...CLASSES, 'no leaf'];
-  const rows = CLASSES.filter((truth) => count(calls, 'truth', truth)).map((truth) => {
-    const own = calls.filter((one) => one.truth === truth);
-    return `| ${truth} | ${columns.map((called) => count(own, 'called', called)).join(' | ')} |`;
-  });
+export function confusion(name: string, calls: Call[], classes = CLASSES): string {
+  const columns = [...classes, 'no leaf'];
+  const rows = classes
+    .filter((truth) => count(calls, 'truth', truth))
+    .map((truth) => {
+      const own = calls.filter((one) => one.truth === truth);
+      return `| ${truth} | ${columns.map((called) => count(own, 'called', called)).join(' | ')} |`;
+    });
   return [
     `\n| ${name}, called as | ${columns.join(' | ')} |`,
-    '|---|---|---|---|---|',
+    `|---|${'---|'.repeat(columns.length)}`,
     ...rows,
   ].join('\n');
 }
 
 /** The leaf on another ground. Where the data set has no mask, the outline is the pipeline's. */
-async function onOtherGround(measure: Measure, sample: Sample, index: number): Promise<Uint8Array> {
+export async function onOtherGround(
+  measure: Measure,
+  sample: Sample,
+  index: number,
+): Promise<Uint8Array> {
   const leaf = await pictureOf(sample);
   const outline = sample.mask ? await maskOf(sample) : wholeMask(await measure(pathOf(sample)));
   const picture = ground(

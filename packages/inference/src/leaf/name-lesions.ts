@@ -14,6 +14,7 @@ function likeliest(planes: Uint8Array[], among: number[], at: number): number {
 
 /** Gives each lesion cell its disease, in place. Doubt alone must not add a second disease. */
 export function nameLesions({ cells }: LeafMask, planes: Uint8Array[]): void {
+  if (!planes.length) return;
   const all = [...planes.keys()];
   const [given, sure] = [all.map(() => 0), all.map(() => 0)];
   let leafCells = 0;

@@ -90,7 +90,7 @@ export function segment(
     cells[at] = diseased[at] ? LESION : onLeaf[at] ? HEALTHY : BACKGROUND;
   }
   const mask = { window, ...size, cells };
-  if (diseases.length) nameLesions(mask, diseases);
+  nameLesions(mask, diseases);
   return {
     mask,
     uncertainty: (100 * doubtfulCount) / (leafCount || 1),

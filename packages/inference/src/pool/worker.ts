@@ -67,8 +67,12 @@ const tasks = {
   measureMask,
   mergeMasks,
   splitMask: (task: { mask: LeafMask; line: Line }) => splitMask(task.mask, task.line),
-  proposeMask: async (task: { photo: string; model: ModelChoice; window: Box }) =>
-    proposeMask(await modelFor(task.model), task.photo, task.window),
+  proposeMask: async (task: {
+    photo: string;
+    model: ModelChoice;
+    window: Box;
+    protocol?: Protocol;
+  }) => proposeMask(await modelFor(task.model), task.photo, task.window, task.protocol),
   adapt: async (task: Lesson & { model: ModelChoice }): Promise<Adaptation> =>
     adapt(await modelFor(task.model), task),
   drawTray: (tray: DrawnTray): Promise<Uint8Array> => drawnTrayJpeg(tray),
