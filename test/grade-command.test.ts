@@ -1,25 +1,11 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Papa from 'papaparse';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { leafgrade } from './support/command.ts';
 import { cutOff, folderOf, tray } from './support/files.ts';
+import { grade, table } from './support/grade.ts';
 import { describeWith, SHARED_DATA } from './support/needs.ts';
-
-const table = (path) =>
-  Papa.parse(readFileSync(path, 'utf8'), {
-    header: true,
-    dynamicTyping: true,
-    skipEmptyLines: true,
-  });
-
-async function grade(...args) {
-  const out = await folderOf();
-  const result = await leafgrade(['grade', ...args, '--out', out]);
-  const csv = join(out, 'leaves.csv');
-  return { ...result, out, rows: existsSync(csv) ? table(csv).data : null };
-}
 
 describe('a folder with good and bad files', () => {
   let run;

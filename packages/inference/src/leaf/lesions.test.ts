@@ -94,3 +94,16 @@ test('at any zoom, the counts are those of the mask that is written', () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test('a patch of two diseases is two lesions, and each disease has its own pixels', () => {
+  const mask = leafWith([[100, 100, 30]]);
+  mask.cells = mask.cells.map((cell, at) => (cell === 2 && at % mask.width > 110 ? 4 : cell));
+  const diseases = ['scab', 'rust', 'black-rot', 'curl'];
+  const [larger, smaller, ...others] = measureLesions(mask, diseases);
+  expect([larger.disease, smaller.disease, others]).toEqual(['scab', 'black-rot', []]);
+  expect(areasInPhoto(mask, diseases, ['curl']).pixelsByDisease).toEqual({
+    scab: larger.pixels,
+    rust: 0,
+    'black-rot': smaller.pixels,
+  });
+});
