@@ -1,15 +1,16 @@
 import { randomLcg } from 'd3-random';
 import { counted, LESION, type Protocol, UserError } from '#grading';
 import { modelBytes, sha256Of } from '../model/file.ts';
-import { type Head, TISSUES, withHead } from '../model/head.ts';
+import type { Head } from '../model/head.ts';
 import { diseasesOf, type Errors, type Manifest, UNNAMED } from '../model/manifest.ts';
 import type { Model } from '../model/networks.ts';
 import { namedOnlyAs } from '../model/tissue.ts';
 import { type Classes, classesFor } from './classes.ts';
 import { type CorrectedLeaf, correctedLeaves, ELSEWHERE, type Example } from './corrected.ts';
+import { crossValidate } from './cross-validate.ts';
 import { fitHead } from './fit.ts';
 import { type Sample, samplesOf } from './samples.ts';
-import { errorsOf, type Score, scoreOf, total } from './score.ts';
+import { errorsOf, type Score, scoreOf } from './score.ts';
 
 export interface Lesson {
   protocol: Protocol;
@@ -33,62 +34,13 @@ export interface Adaptation {
 }
 
 const MIN_LEAVES = 3;
-const FOLDS = 5;
 const SAMPLES = 80_000;
-/** Lesions are redrawn only if that puts right this share of the pixels that the network has wrong. */
-const LEAST_GAIN = 0.1;
 
 function lesionValuesIn(leaves: CorrectedLeaf[]): number[] {
   const values = new Set(leaves.flatMap(({ truth }) => [...new Set(truth)]));
   return [...values]
     .filter((value) => value >= LESION && value !== ELSEWHERE)
     .sort((a, b) => a - b);
-}
-
-/** Leaves of one photo share its light, so they stay in one fold where there are photos enough. */
-function foldsOf(leaves: CorrectedLeaf[]): number[] {
-  const photos = [...new Set(leaves.map(({ photoPath }) => photoPath))];
-  return leaves.map(
-    ({ photoPath }, index) => (photos.length >= FOLDS ? photos.indexOf(photoPath) : index) % FOLDS,
-  );
-}
-
-/** A head that names lesions and leaves their outlines to the network. */
-function namingOnly(head: Head): Head {
-  const { weights, biases } = head.output;
-  const output = {
-    weights: weights.map((row, index) => (index < TISSUES ? row.map(() => 0) : row)),
-    biases: biases.map((bias, index) => (index < TISSUES ? 0 : bias)),
-  };
-  return { ...head, output };
-}
-
-async function crossValidate(
-  model: Model,
-  leaves: CorrectedLeaf[],
-  samples: Sample[][],
-  headFor: (samples: Sample[]) => Head,
-): Promise<{ redrawn: Score[]; kept: Score[] }> {
-  const folds = foldsOf(leaves);
-  const [redrawn, kept]: [Score[], Score[]] = [[], []];
-  for (const fold of new Set(folds)) {
-    const head = headFor(samples.filter((_, index) => folds[index] !== fold).flat());
-    for (const leaf of leaves.filter((_, index) => folds[index] === fold)) {
-      const own = await model.untaughtTissue(leaf.crop);
-      const amended = withHead(head, leaf.crop, own);
-      redrawn.push(scoreOf(leaf, amended));
-      kept.push(scoreOf(leaf, { ...amended, chances: own.chances }));
-    }
-  }
-  return { redrawn, kept };
-}
-
-function redrawingHelps(redrawn: Score[], kept: Score[]): boolean {
-  const wrong = (scores: Score[]) => total(scores, 'either') - total(scores, 'both');
-  return (
-    wrong(redrawn) < (1 - LEAST_GAIN) * wrong(kept) &&
-    total(redrawn, 'severityError') < total(kept, 'severityError')
-  );
 }
 
 function cautions({ diseases, inherited, shown, untaught }: Classes, redraws: boolean): string[] {
@@ -128,13 +80,19 @@ export async function adapt(model: Model, lesson: Lesson): Promise<Adaptation> {
     samples.push(await samplesOf(model, leaf, naming, SAMPLES / leaves.length, random));
     scores.push(scoreOf(leaf, namedOnlyAs(known, await model.tissue(leaf.crop))));
   }
-  const headFor = (some: Sample[]): Head => ({ ...fitHead(some, random), inherited, barred });
-  const { redrawn, kept } = await crossValidate(model, leaves, samples, headFor);
-  const redraws = redrawingHelps(redrawn, kept);
-  const head = headFor(samples.flat());
+  const headFor = (places: number[]): Head => ({
+    ...fitHead(
+      places.flatMap((place) => samples[place]!),
+      random,
+    ),
+    inherited,
+    barred,
+  });
+  const best = await crossValidate(model, leaves, headFor);
+  const head = best.finish(headFor([...leaves.keys()]));
 
   const before = errorsOf(scores, known.length > 0);
-  const after = errorsOf(redraws ? redrawn : kept, diseases.length > 0);
+  const after = errorsOf(best.scores, diseases.length > 0);
   const manifest: Manifest = {
     ...model.manifest,
     name: `${protocol.name}, adapted`,
@@ -142,8 +100,8 @@ export async function adapt(model: Model, lesson: Lesson): Promise<Adaptation> {
     tissueClasses: ['background', 'healthy', ...(diseases.length ? diseases : [UNNAMED])],
     adapted: { protocol: protocol.name, leaves: leaves.length, untaught, before, after },
   };
-  const bytes = modelBytes({ ...model, manifest, head: redraws ? head : namingOnly(head) });
-  warnings.push(...cautions(classes, redraws));
+  const bytes = modelBytes({ ...model, manifest, head });
+  warnings.push(...cautions(classes, best.redraws));
   return {
     bytes,
     sha256: sha256Of(bytes),

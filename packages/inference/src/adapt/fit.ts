@@ -10,7 +10,7 @@ const BATCH = 96;
 const RATE = 0.004;
 const DECAY = 0.3;
 /** Ten leaves never show every look of a disease, so an even-handed head finds too little. */
-const LESION_EMPHASIS = 3;
+const LESION_EMPHASIS = 4;
 const NAMING_WEIGHT = 0.3;
 
 /** A dense layer that learns by AdamW. Each row of `values` ends in its bias. */

@@ -1,11 +1,11 @@
 import { LESION } from '#grading';
-import type { Picture } from '../grid/grid.ts';
 import { HEAD_STRIDE } from '../model/colour-map.ts';
 import { diseaseLogit, type Head, LOGITS, TISSUES } from '../model/head.ts';
 import { Blend, headInputs } from '../model/head-inputs.ts';
 import type { Model } from '../model/networks.ts';
 import type { Tissue } from '../model/tissue.ts';
 import { type CorrectedLeaf, ELSEWHERE } from './corrected.ts';
+import { type View, viewOf } from './views.ts';
 
 /** One cell to learn from. */
 export interface Sample {
@@ -24,35 +24,14 @@ export interface Naming extends Pick<Head, 'inherited' | 'barred'> {
   count: number;
 }
 
-const VIEWS = 8;
+const VIEWS = 12;
 /** A lesion's cell, or one that the network gets wrong, is drawn this many times as often. */
 const FAVOUR = 8;
-
-/** The leaf mirrored or turned, and in other light. The first view is the leaf as it is. */
-function viewOf({ crop, truth }: CorrectedLeaf, view: number, random: () => number) {
-  const [width, height] = view & 4 ? [crop.height, crop.width] : [crop.width, crop.height];
-  const spread = (range: number) => (view ? Math.exp(range * (2 * random() - 1)) : 1);
-  const [light, warmth] = [spread(0.3), spread(0.08)];
-  const gains = [light * warmth, light * spread(0.03), light / warmth];
-  const [data, values] = [new Uint8Array(crop.data.length), new Uint8Array(truth.length)];
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      const [across, down] = [view & 1 ? width - 1 - x : x, view & 2 ? height - 1 - y : y];
-      const from = view & 4 ? across * crop.width + down : down * crop.width + across;
-      values[at] = truth[from]!;
-      for (let channel = 0; channel < 3; channel++) {
-        data[3 * at + channel] = Math.min(255, crop.data[3 * from + channel]! * gains[channel]!);
-      }
-    }
-  }
-  return { crop: { width, height, data }, truth: values };
-}
 
 const tissueOf = (value: number) => Math.min(value, LESION);
 
 function drawSamples(
-  crop: Picture,
-  truth: Uint8Array,
+  { crop, truth, recoloured }: View,
   tissue: Tissue,
   naming: Naming,
   count: number,
@@ -97,7 +76,7 @@ function drawSamples(
       for (let disease = 0; disease < naming.count; disease++) {
         logits[TISSUES + disease] = diseaseLogit(naming, tissue, disease, at);
       }
-      const disease = naming.count && highest >= LESION ? highest - LESION : -1;
+      const disease = naming.count && !recoloured && highest >= LESION ? highest - LESION : -1;
       return { inputs, logits, tissue: shares, disease, weight: meanFavour / favour };
     });
 }
@@ -111,10 +90,10 @@ export async function samplesOf(
   random: () => number,
 ): Promise<Sample[]> {
   const views: Sample[][] = [];
-  for (let view = 0; view < VIEWS; view++) {
-    const { crop, truth } = viewOf(leaf, view, random);
-    const tissue = await model.untaughtTissue(crop);
-    views.push(drawSamples(crop, truth, tissue, naming, count / VIEWS, random));
+  for (let index = 0; index < VIEWS; index++) {
+    const view = viewOf(leaf, index, random);
+    const tissue = await model.untaughtTissue(view.crop);
+    views.push(drawSamples(view, tissue, naming, count / VIEWS, random));
   }
   return views.flat();
 }
