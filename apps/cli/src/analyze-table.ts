@@ -1,6 +1,13 @@
 import { readFile, stat } from 'node:fs/promises';
 import { LATE_BLIGHT_LIMITS, nameKey, UserError } from '#grading';
-import { type Analysis, type AnalysisOptions, analyze } from '#statistics';
+import {
+  type Analysis,
+  type AnalysisOptions,
+  analyze,
+  type Check,
+  type LeafRow,
+  list,
+} from '#statistics';
 import {
   checkFileSize,
   hasColumn,
@@ -32,7 +39,10 @@ function traitFor(name: string | undefined, sheets: Sheet[]) {
   if (key === 'grade') return { derived: 'grade' } as const;
   if (name === undefined || hasColumn(sheets, name)) return { column: name };
   if (key === 'raudpc') return { derived: 'raudpc' } as const;
-  if (key === 'growth-rate') return { derived: 'growth-rate', column: 'lesion diameter' } as const;
+  if (key === 'growth-rate') {
+    const column = hasColumn(sheets, 'growth diameter') ? 'growth diameter' : 'lesion diameter';
+    return { derived: 'growth-rate', column } as const;
+  }
   return key === 'severity' ? {} : { column: name };
 }
 
@@ -42,6 +52,28 @@ function checkNamed(name: string, { rows }: Table): string {
   if (check) return check;
   const some = cultivars.slice(0, 20).join(', ') + (cultivars.length > 20 ? ', …' : '');
   throw new UserError(`The check "${name}" is not in the table, which has ${some}.`);
+}
+
+/** Without `--check`, those that the table itself marks. */
+function checksOf(table: Table, { check }: AnalyzeFlags): Check[] {
+  if (check !== undefined) return [{ cultivar: checkNamed(check, table), role: 'standard' }];
+  const marked = table.rows.flatMap(({ cultivar, checkRole: role }) =>
+    role ? [[cultivar, { cultivar, role }] as const] : [],
+  );
+  return [...new Map(marked).values()];
+}
+
+function rowsThatCount({ rows, warnings }: Table): LeafRow[] {
+  const withheld = [...new Set(rows.flatMap((row) => (row.withheld ? [`"${row.trial}"`] : [])))];
+  if (withheld.length > 0) {
+    const message = `The table marks ${list(withheld)} as withheld, for controls that failed.`;
+    const fix = 'To analyse those rows too, add --column withheld=.';
+    if (rows.every((row) => row.withheld)) throw new UserError(`${message} ${fix}`);
+    warnings.push(`${message} ${fix}`);
+  }
+  return rows
+    .filter((row) => !row.excluded && !row.withheld)
+    .map((row) => (row.untracked ? { ...row, leaf: null } : row));
 }
 
 function traitOf(table: Table, flags: AnalyzeFlags): AnalysisOptions['trait'] {
@@ -64,19 +96,15 @@ export async function analyzeFile(
   if (dpi !== undefined && table.rows.every((row) => row.dpi === null)) {
     table.warnings.push('The table records no days, so --dpi has no effect.');
   }
-  const check = flags.check === undefined ? null : checkNamed(flags.check, table);
-  const analysis = analyze(
-    table.rows.filter((row) => !row.excluded),
-    {
-      checks: check === null ? [] : [{ cultivar: check, role: 'standard' }],
-      trait: derived ?? traitOf(table, flags),
-      dpi,
-      scale,
-      gradeLimits,
-      pooled,
-      allPairs,
-    },
-  );
+  const analysis = analyze(rowsThatCount(table), {
+    checks: checksOf(table, flags),
+    trait: derived ?? traitOf(table, flags),
+    dpi,
+    scale,
+    gradeLimits,
+    pooled,
+    allPairs,
+  });
   const lack = analysis.notes.find((note) => note.code === 'no-data' && note.level === 'blocker');
   if (lack) throw new UserError(`${lack.message} ${lack.fix}`);
   return { analysis, warnings: table.warnings };

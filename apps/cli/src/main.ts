@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { UserError } from '#grading';
 import manifest from '#root/package.json' with { type: 'json' };
 import { analyzeCommand } from './analyze.ts';
+import { exportCommand } from './export/command.ts';
 import { gradeCommand } from './grade/command.ts';
 import { importCommand } from './import/command.ts';
 import { demoCommand, resetPasswordCommand, serveCommand } from './server/commands.ts';
@@ -17,6 +18,7 @@ program.addCommand(resetPasswordCommand());
 program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());
 program.addCommand(importCommand());
+program.addCommand(exportCommand());
 program.addCommand(demoCommand());
 
 try {

@@ -18,11 +18,17 @@ const SYNONYMS = {
   severity: `severity diseaseseverity sev sever severidad severidade diseasedarea leafareadiseased
     leafareaaffected diseasedleafarea`,
   grade: 'grade diseasegrade score diseasescore rating diseaserating',
-  lesionDiameter: 'lesiondiameter diameter',
+  lesionDiameter: 'lesiondiameter diameter lesionsize caliper calipers',
   leafArea: 'leafarea leafcm2 leafmm2',
   modelVersion: 'modelversion model',
   mock: 'mock ismock',
   excluded: 'excluded isexcluded',
+  // The rest are in leafgrade's own exports.
+  caliper: 'calipermm',
+  exclusionReason: 'exclusionreason',
+  checkRole: 'checkrole',
+  withheld: 'withheld',
+  untracked: 'untracked',
 };
 
 export type Role = keyof typeof SYNONYMS;

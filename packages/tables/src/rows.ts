@@ -1,5 +1,5 @@
 import { namesMock, UserError } from '#grading';
-import type { LeafRow } from '#statistics';
+import { CHECK_ROLES, type CheckRole, type LeafRow } from '#statistics';
 import type { CellReader } from './cells.ts';
 import type { Layout } from './layout.ts';
 import { type Cell, LIMITS, textOf } from './sheet.ts';
@@ -9,13 +9,31 @@ import { isMissing, numberOf, Spellings } from './values.ts';
 export interface TableRow extends Required<LeafRow> {
   /** In the sheet, counting from 1. */
   row: number;
+  /** Of the cell that holds the reading, counting from 0. */
+  column: number;
   leaf: string | null;
+  /** False where `leaf` only stands for the row of a wide table. */
+  leafIsNamed: boolean;
+  inoculationDate: string | null;
+  /** In mm, where `value` is a diameter that was worked out from it. */
+  caliper: number | null;
   excluded: boolean;
+  exclusionReason: string | null;
+  checkRole: CheckRole | null;
+  /** Its batch's controls failed. */
+  withheld: boolean;
+  /** Its replicate's leaves cannot be followed from day to day, whatever their names. */
+  untracked: boolean;
 }
 
 const SUMMARY_NAME = /^(grand |overall )?(total|sum|mean|average)s?:?$/i;
 const SUMMARY = /^(grand |overall )?(total|sum|mean|average|avg|sd|se|lsd|cv)s?\b/i;
-const BATCH_ROLES = ['trial', 'site', 'year', 'inoculationDate'] as const;
+const BATCH_ROLES = ['trial', 'site', 'year'] as const;
+
+/** Each date of inoculation is a batch of its own, whatever else it is called. */
+export function batchLabel(name: string | null, date: string | null): string | null {
+  return name && date && !name.endsWith(date) ? `${name} ${date}` : (name ?? date);
+}
 
 /** Whether a row is no data: empty, a repeat of the header, a remark or a summary. */
 function skipping({
@@ -67,11 +85,17 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
       reader.complain(roles.replicate, 'every row with a reading needs its replicate');
     }
     const batch = new Set(batchColumns.map((column) => nameAt(column, trials)));
-    const trial = [...batch].filter(Boolean).join(' ') || null;
+    const inoculationDate = nameAt(roles.inoculationDate, trials);
+    const trial = batchLabel([...batch].filter(Boolean).join(' ') || null, inoculationDate);
     const treatment = nameAt(roles.treatment, isolates);
     const isolate = roles.isolate === undefined ? treatment : nameAt(roles.isolate, isolates);
     const mock = reader.flag(roles.mock) || namesMock(isolate ?? '') || namesMock(treatment ?? '');
     const excluded = reader.flag(roles.excluded);
+    const [withheld, untracked] = [reader.flag(roles.withheld), reader.flag(roles.untracked)];
+    const exclusionReason = textOf(reader.at(roles.exclusionReason)) || null;
+    const role = textOf(reader.at(roles.checkRole)).toLowerCase();
+    const checkRole = CHECK_ROLES.find((known) => known === role) ?? null;
+    const caliper = roles.caliper === roles.lesionDiameter ? null : reader.number(roles.caliper);
     const leaf = nameAt(roles.leaf, leaves);
     const dpi = reader.day(roles.dpi);
     const leafArea = numberOf(reader.at(roles.leafArea)) || null;
@@ -90,17 +114,25 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
       const { severity, grade, value } = reader.measures(slot);
       rows.push({
         row: index + 1,
+        column: slot.columns.severity ?? slot.columns.grade ?? slot.columns.value ?? 0,
         trial,
+        inoculationDate,
         cultivar,
         isolate,
         replicate: over === 'replicate' ? String(at) : (replicate ?? ''),
         leaf: over === 'leaf' ? [leaf, at].filter((part) => part !== null).join('.') : ownLeaf,
+        leafIsNamed: over === 'leaf' || leaf !== null,
         dpi: over === 'dpi' ? at : dpi,
         severity,
         grade,
         value,
+        caliper,
         mock,
         excluded,
+        exclusionReason,
+        checkRole,
+        withheld,
+        untracked,
         leafArea,
         modelVersion,
       });

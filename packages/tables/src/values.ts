@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { blockName, nameKey } from '#grading';
+import { withoutEscape } from './escape.ts';
 import { type Cell, textOf } from './sheet.ts';
 
 const MISSING = /^(|\.|[-–—]+|\?|na|n\/a|n\.a\.|nd|n\.d\.|nan|null|none|missing|#[a-z/0]+[!?]?)$/i;
@@ -55,9 +56,7 @@ export class Spellings {
   of(cell: Cell | undefined): string {
     const known = this.byCell.get(cell);
     if (known !== undefined) return known;
-    // Exports put an apostrophe before text that a spreadsheet would run as a formula.
-    const spelling = stripVTControlCharacters(textOf(cell))
-      .replace(/^'(?=[=+\-@'])/, '')
+    const spelling = withoutEscape(stripVTControlCharacters(textOf(cell)))
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim()
       .normalize();

@@ -5,11 +5,21 @@ import {
   MAX_DROPLETS,
   type ScoredSite,
 } from '#grading';
+import type { Lesion } from '#inference';
 import { groupBy } from '#statistics';
+import { rowsOf } from '../db/bulk.ts';
 import type { Transaction } from '../db/database.ts';
 import { type LeafSide, Prisma } from '../generated/prisma/client.ts';
 import type { Trial } from '../services/editing.ts';
-import { applyRulings, markOtherSides, markUninoculated, type Ruling } from './rulings.ts';
+import {
+  applyRulings,
+  type DayRead,
+  markOtherSides,
+  markUninoculated,
+  type Ruling,
+} from './rulings.ts';
+
+export const UNDATED = 'Undated';
 
 /** A replicate, with its names. */
 export interface Unit {
@@ -57,13 +67,41 @@ export interface Reading {
   assumed?: boolean;
   /** Its replicate was also photographed that day from the protocol's side, which is what counts. */
   otherSide?: boolean;
+  provenance?: Provenance;
 }
+
+/** Where a reading came from, whatever has been ruled since. Only tables of rows ask for it. */
+export interface Provenance {
+  leafName: string | null;
+  importId: number | null;
+  photo: string | null;
+  position: number | null;
+  takenAt: string | null;
+  reviewedBy: string | null;
+  person: { severity: number | null; grade: number | null; author: string | null } | null;
+  model: {
+    severity: number;
+    grade: number;
+    sha256: string;
+    diagnosis: string | null;
+    confidence: number | null;
+    uncertainty: number | null;
+    flags: Flag[] | null;
+  } | null;
+  lesionPixels: number | null;
+  pixelsByDisease: Record<string, number> | null;
+  lesionCount: number | null;
+  lesions: (Lesion & { disease?: string })[] | null;
+}
+
+export type Detail = 'provenance' | 'lesions';
 
 /** What an experiment has, with people's rulings applied. Every number and row comes from here. */
 export interface Ledger {
   experiment: Trial;
   units: Unit[];
   readings: Reading[];
+  rulings: Ruling[];
   /** The leaves of a replicate that are excluded or thrown out on a day, seen or not. */
   leavesOut(replicateId: number, dpi: number | null): number[];
 }
@@ -79,21 +117,24 @@ export function controlDayOf({ protocol, plan }: Trial): number | null {
 /** The embedded database answers one query at a time, so others get a turn between pages. */
 const PAGE = 2000;
 
-/** As one JSON value, which the driver reads several times faster than separate rows. */
-async function rowsOf<Row>(db: Transaction, query: Prisma.Sql): Promise<Row[]> {
-  const [result] = await db.$queryRaw<
-    { rows: string | null }[]
-  >`SELECT json_agg(row)::text AS rows FROM (${query}) row`;
-  return JSON.parse(result?.rows ?? '[]');
-}
-
 type Stored = Omit<Reading, 'unit'> & { replicateId: number; absent: boolean };
+
+const provenanceOf = (detail: Detail) => Prisma.sql`, json_build_object(
+  'leafName', l.name, 'importId', o."importId", 'photo', i.path, 'position', o.position, 'takenAt', i."takenAt",
+  'reviewedBy', o."reviewedBy", 'lesionPixels', m."lesionPixels", 'pixelsByDisease', m."pixelsByDisease",
+  'lesionCount', jsonb_array_length(m.lesions), 'lesions', CASE WHEN ${detail === 'lesions'} THEN m.lesions END,
+  'person', CASE WHEN g.source = 'PERSON'
+    THEN json_build_object('severity', g."severityPercent", 'grade', g.grade, 'author', g.author) END,
+  'model', (SELECT json_build_object('severity', "severityPercent", 'grade', grade, 'sha256', "modelSha256",
+      'diagnosis', diagnosis, 'confidence', confidence, 'uncertainty', uncertainty, 'flags', flags)
+    FROM "Grade" WHERE id = o."modelGradeId")) AS provenance`;
 
 function pageOfReadings(
   db: Transaction,
   experimentId: number,
   only: Prisma.Sql,
   after: number,
+  detail: Detail | undefined,
 ): Promise<Stored[]> {
   return rowsOf(
     db,
@@ -103,6 +144,7 @@ function pageOfReadings(
            o.sites AS "scoredSites", g."severityPercent" AS severity, g.grade, g."lesionDiameterMm" AS "diameterMm",
            left(g."modelSha256", 12) AS "modelVersion", g.uncertainty, COALESCE(g.flags, '{}') AS flags, m."leafPixels",
            jsonb_path_query_array(m.lesions, ${`$[0 to ${MAX_DROPLETS - 1}].pixels`}::jsonpath) AS "lesionPixels"
+           ${detail ? provenanceOf(detail) : Prisma.empty}
     FROM (SELECT * FROM "Observation" WHERE "experimentId" = ${experimentId} AND id > ${after} ${only} ORDER BY id LIMIT ${PAGE}) o
     JOIN "Leaf" l ON l.id = o."leafId"
     LEFT JOIN "Grade" g ON g.id = o."currentGradeId"
@@ -112,29 +154,52 @@ function pageOfReadings(
   );
 }
 
+const among = (replicateIds?: number[]) =>
+  replicateIds ? Prisma.sql`AND r.id = ANY(${replicateIds}::int[])` : Prisma.empty;
+
+export function unitsOf(
+  db: Transaction,
+  experimentId: number,
+  replicateIds?: number[],
+): Promise<Unit[]> {
+  return rowsOf(
+    db,
+    Prisma.sql`
+    SELECT r.id, r."inoculationId", c.name AS cultivar, r.block, s.name AS isolate, COALESCE(s.mock, false) AS mock,
+           n.date, COALESCE(n."batchName", to_char(n.date, 'YYYY-MM-DD'), ${UNDATED}) AS trial, r.planned, r."leavesExpected"
+    FROM "Inoculation" n JOIN "Replicate" r ON r."inoculationId" = n.id JOIN "Cultivar" c ON c.id = r."cultivarId"
+    LEFT JOIN "Isolate" s ON s.id = n."isolateId"
+    WHERE n."experimentId" = ${experimentId} ${among(replicateIds)} ORDER BY n.id, r.position, r.id`,
+  );
+}
+
+/** Asked of the whole experiment, so that a ledger of some replicates agrees with the full one. */
+function daysRead(db: Transaction, experimentId: number): Promise<DayRead[]> {
+  return rowsOf(
+    db,
+    Prisma.sql`
+    SELECT DISTINCT r."inoculationId", o.dpi FROM "Observation" o JOIN "Leaf" l ON l.id = o."leafId"
+    JOIN "Replicate" r ON r.id = l."replicateId" LEFT JOIN "Image" i ON i.id = o."imageId"
+    WHERE o."experimentId" = ${experimentId} AND NOT o.removed AND i."withdrawnAt" IS NULL AND o.dpi IS NOT NULL ORDER BY o.dpi`,
+  );
+}
+
 /** The whole experiment, or only some replicates. The caller has checked that it may be seen. */
 export async function ledgerOf(
   db: Transaction,
   experiment: Trial,
   replicateIds?: number[],
+  detail?: Detail,
 ): Promise<Ledger> {
-  const chosen = replicateIds ? Prisma.sql`AND r.id = ANY(${replicateIds}::int[])` : Prisma.empty;
+  const chosen = among(replicateIds);
   const only = replicateIds
     ? Prisma.sql`AND "leafId" IN (SELECT id FROM "Leaf" WHERE "replicateId" = ANY(${replicateIds}::int[]))`
     : Prisma.empty;
-  const pages = [await pageOfReadings(db, experiment.id, only, 0)];
-  while (pages.at(-1)?.length === PAGE)
-    pages.push(await pageOfReadings(db, experiment.id, only, pages.at(-1)?.at(-1)?.id ?? 0));
+  const pageAfter = (id = 0) => pageOfReadings(db, experiment.id, only, id, detail);
+  const pages = [await pageAfter()];
+  while (pages.at(-1)?.length === PAGE) pages.push(await pageAfter(pages.at(-1)?.at(-1)?.id));
   // After the readings, so that a replicate which is made meanwhile is not missed.
-  const units = await rowsOf<Unit>(
-    db,
-    Prisma.sql`
-    SELECT r.id, r."inoculationId", c.name AS cultivar, r.block, s.name AS isolate, COALESCE(s.mock, false) AS mock,
-           n.date, COALESCE(n."batchName", to_char(n.date, 'YYYY-MM-DD'), 'Undated') AS trial, r.planned, r."leavesExpected"
-    FROM "Inoculation" n JOIN "Replicate" r ON r."inoculationId" = n.id JOIN "Cultivar" c ON c.id = r."cultivarId"
-    LEFT JOIN "Isolate" s ON s.id = n."isolateId"
-    WHERE n."experimentId" = ${experiment.id} ${chosen} ORDER BY n.id, r.position, r.id`,
-  );
+  const units = await unitsOf(db, experiment.id, replicateIds);
   const rulings = await rowsOf<Ruling>(
     db,
     Prisma.sql`
@@ -149,7 +214,9 @@ export async function ledgerOf(
     (row): Reading => Object.assign(row, { unit: unitOf.get(row.replicateId) as Unit }),
   );
   markOtherSides(experiment, stored);
-  const readings = applyRulings(stored, rulings, experiment.protocol.gradeLimits.length - 1);
+  const thrownOut = rulings.some(({ reason }) => reason === 'fully-blighted');
+  const days = thrownOut ? await daysRead(db, experiment.id) : [];
+  const readings = applyRulings(stored, rulings, days, experiment.protocol.gradeLimits.length - 1);
   if (experiment.protocol.unit === 'leaflet') markUninoculated(readings);
   const known = new Set(rulings.length ? stored.map(({ leafId }) => leafId) : []);
   const rulingsIn = groupBy(
@@ -160,6 +227,7 @@ export async function ledgerOf(
     experiment,
     units,
     readings,
+    rulings,
     leavesOut: (replicateId, dpi) => [
       ...new Set(
         rulingsIn

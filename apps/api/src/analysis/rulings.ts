@@ -11,6 +11,12 @@ export interface Ruling extends DaySpan {
   note: string | null;
 }
 
+/** A day on which some leaf of an inoculation was read. */
+export interface DayRead {
+  inoculationId: number;
+  dpi: number;
+}
+
 export function isCounted({ exclusion, otherSide }: Reading): boolean {
   return !exclusion && !otherSide;
 }
@@ -19,6 +25,7 @@ export function isCounted({ exclusion, otherSide }: Reading): boolean {
 export function applyRulings(
   readings: Reading[],
   rulings: Ruling[],
+  days: DayRead[],
   highestGrade: number,
 ): Reading[] {
   if (rulings.length === 0) return readings;
@@ -26,9 +33,7 @@ export function applyRulings(
   const byUnit = groupBy(readings, ({ unit }) => unit.id);
   const rulingsOf = groupBy(rulings, ({ leafId }) => leafId);
   const daysOf = (some: Reading[] = []) => new Set(some.map(({ dpi }) => dpi));
-  const daysRead = new Map(
-    [...groupBy(readings, ({ unit }) => unit.inoculationId)].map(([id, own]) => [id, daysOf(own)]),
-  );
+  const daysRead = groupBy(days, ({ inoculationId }) => inoculationId);
   const rulingOn = (leafId: number, dpi: number | null) =>
     rulingsOf.get(leafId)?.findLast((ruling) => coversDay(ruling, dpi));
   const blighted = {
@@ -44,13 +49,8 @@ export function applyRulings(
     const last = own.at(-1);
     if (!last) continue;
     const fellows = byUnit.get(last.unit.id) ?? [];
-    for (const dpi of daysRead.get(last.unit.inoculationId) ?? []) {
-      if (
-        dpi === null ||
-        daysOf(own).has(dpi) ||
-        rulingOn(leafId, dpi)?.reason !== 'fully-blighted'
-      )
-        continue;
+    for (const { dpi } of daysRead.get(last.unit.inoculationId) ?? []) {
+      if (daysOf(own).has(dpi) || rulingOn(leafId, dpi)?.reason !== 'fully-blighted') continue;
       if (daysOf(fellows).has(dpi) || fellows.every((fellow) => rulingOn(fellow.leafId, dpi)))
         assumed.push({
           ...last,

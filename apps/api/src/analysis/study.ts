@@ -10,7 +10,7 @@ import {
 } from '#statistics';
 import type { Transaction } from '../db/database.ts';
 import type { Trial } from '../services/editing.ts';
-import { controlDayOf, type Ledger, type Reading, type Unit } from './ledger.ts';
+import { controlDayOf, type Ledger, type Reading, UNDATED, type Unit } from './ledger.ts';
 import { inboxNotes, lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
 import { isCounted } from './rulings.ts';
 import { isLesionTrait, lesionValues, sitesOf } from './sites.ts';
@@ -88,14 +88,18 @@ async function checksOf(
   ];
 }
 
-const unitKey = ({ unit }: Reading) => `${unit.inoculationId} ${unit.block} ${unit.cultivar}`;
+/** After a merge, two replicates may have one key. */
+export const unitKey = ({ unit }: Pick<Reading, 'unit'>): string =>
+  `${unit.inoculationId} ${unit.block} ${unit.cultivar}`;
 
 /**
  * Where a leaf is lost and a new one turns up, they are probably one that was not known again. Such a
  * replicate goes by its daily means, rather than lose both halves of the course.
  */
-function unfollowedUnits(readings: Reading[]): Set<string> {
-  const photographed = readings.filter(({ imageId, assumed }) => imageId !== null || assumed);
+export function unfollowedUnits(readings: Reading[]): Set<string> {
+  const photographed = readings.filter(
+    ({ imageId, assumed, otherSide }) => !otherSide && (imageId !== null || assumed),
+  );
   const broken = [...groupBy(photographed, unitKey)].filter(([, own]) => {
     const first = own.reduce((least, { dpi }) => Math.min(least, dpi ?? Infinity), Infinity);
     const early = new Set(
@@ -120,7 +124,7 @@ export async function studyOf(
     for (const { inoculationId, trial } of units)
       trials.set(
         inoculationId,
-        ledgers.length === 1 ? trial : trial === 'Undated' ? own.name : `${own.name}, ${trial}`,
+        ledgers.length === 1 ? trial : trial === UNDATED ? own.name : `${own.name}, ${trial}`,
       );
   }
   const wanted = settings.isolate ? nameKey(settings.isolate) : null;
@@ -159,7 +163,7 @@ export async function studyOf(
     if (fallBack) trait = 'severity';
   }
   const values = isLesionTrait(trait) ? lesionValues(readings, sites, trait) : [];
-  const unfollowed = unfollowedUnits(all.filter(({ otherSide }) => !otherSide));
+  const unfollowed = unfollowedUnits(all);
   const allScaled = readings.every(({ pixelsPerMm }) => pixelsPerMm);
   const rows = readings.map((reading, index) => {
     const { id, unit, dpi, severity, grade, leafPixels, pixelsPerMm, modelVersion } = reading;

@@ -11,6 +11,7 @@ import './review.ts';
 import './history.ts';
 import './validation.ts';
 import './monitor.ts';
+import './rows.ts';
 import './analysis.ts';
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';

@@ -3,6 +3,7 @@ import { expressMiddleware } from '@as-integrations/express5';
 import express, { type Express } from 'express';
 import { installedPath } from '../installation.ts';
 import type { Context, Resources } from '../services/context.ts';
+import { dataRoutes } from './data.ts';
 import { fileRoutes } from './files.ts';
 import { browserPolicy, errorReply } from './guards.ts';
 import { contextOf, type Gate, identify } from './identify.ts';
@@ -50,7 +51,7 @@ export function createApp(
     },
     expressMiddleware(apollo, { context: async ({ res }) => contextOf(res) }),
   );
-  app.use('/files', fileRoutes(), planRoutes());
+  app.use('/files', fileRoutes(), planRoutes(), dataRoutes());
   app.use(
     '/_next/static',
     express.static(`${dashboard}/_next/static`, { immutable: true, maxAge: '1y' }),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '#grading';
+import { quoted } from '../db/bulk.ts';
 import type { Transaction } from '../db/database.ts';
 import { Prisma } from '../generated/prisma/client.ts';
 import type { User } from './access.ts';
@@ -19,8 +20,6 @@ export interface Subject {
   imageId?: number | null;
   leafIds?: number[];
 }
-
-const quoted = (name: string) => Prisma.raw(`"${name.replaceAll('"', '""')}"`);
 
 async function rowsOf(db: Transaction, table: Table, ids: number[]): Promise<Map<number, Row>> {
   const rows = await db.$queryRaw<{ id: number; row: Row }[]>`

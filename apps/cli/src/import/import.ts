@@ -1,22 +1,15 @@
 import { UserError } from '#grading';
 import { type Client, connect } from '../server/connect.ts';
+import { experimentNamed } from '../server/experiments.ts';
 import type { ImportFlags } from './command.ts';
 import { findPhotos, importPhotos, previewPhotos } from './photos.ts';
-
-interface Found {
-  id: string;
-  protocol: { name: string };
-}
 
 /** Null where there is none of that name. */
 async function findExperiment(
   client: Client,
   { experiment: name, protocol }: ImportFlags,
 ): Promise<string | null> {
-  const query =
-    'query ($name: String!) { experiments(name: $name) { nodes { id protocol { name } } } }';
-  const [found] = (await client.ask<{ experiments: { nodes: Found[] } }>(query, { name }))
-    .experiments.nodes;
+  const found = await experimentNamed(client, name);
   if (found && protocol && found.protocol.name !== protocol.trim().toLowerCase())
     throw new UserError(`"${name}" follows ${found.protocol.name}, not ${protocol}.`);
   return found?.id ?? null;
@@ -26,7 +19,7 @@ async function createExperiment(client: Client, flags: ImportFlags): Promise<str
   const mutation =
     'mutation ($name: String!, $protocol: String) { made: createExperiment(name: $name, protocol: $protocol) { id } }';
   return client
-    .ask<{ made: Found }>(mutation, { name: flags.experiment, protocol: flags.protocol })
+    .ask<{ made: { id: string } }>(mutation, { name: flags.experiment, protocol: flags.protocol })
     .then(
       ({ made }) => made.id,
       // Another import may have made it just now.
