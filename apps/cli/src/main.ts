@@ -3,6 +3,7 @@ import { UserError } from '#grading';
 import manifest from '#root/package.json' with { type: 'json' };
 import { adaptCommand } from './adapt/command.ts';
 import { analyzeCommand } from './analyze.ts';
+import { exportCommand } from './export/command.ts';
 import { gradeCommand } from './grade/command.ts';
 import { importCommand } from './import/command.ts';
 import { demoCommand, resetPasswordCommand, serveCommand } from './server/commands.ts';
@@ -19,6 +20,7 @@ program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());
 program.addCommand(importCommand());
 program.addCommand(adaptCommand());
+program.addCommand(exportCommand());
 program.addCommand(demoCommand());
 
 try {
