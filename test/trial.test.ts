@@ -152,11 +152,6 @@ describeWith('Chromium and pdftoppm on PATH', CHROMIUM && PDFTOPPM, 'a planned t
       new Set(found.map(({ leafId }) => leafId)).size,
       new Set(found.map(({ real, leafId }) => `${real.seed} ${leafId}`)).size,
     ]).toEqual([216, 216]);
-    console.log(
-      'ERR',
-      Math.min(...found.map(({ error }) => error)),
-      Math.max(...found.map(({ error }) => error)),
-    );
     expect(Math.max(...found.map(({ error }) => Math.abs(error)))).toBeLessThan(0.03);
   });
 

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { joining, withToken } from './people.ts';
 
-const BIN = fileURLToPath(new URL('../../bin/leafgrade.js', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../bin/leafgrade.js', import.meta.url));
 const environment = (databaseUrl = '') => ({ ...process.env, DATABASE_URL: databaseUrl });
 
 export function leafgrade(args, databaseUrl = undefined) {

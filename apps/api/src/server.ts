@@ -12,7 +12,8 @@ import { checkedPublicUrl } from './http/origins.ts';
 import { gradingQueue } from './jobs/grade-image.ts';
 import { setUpLink } from './services/accounts/invitations.ts';
 import { Sessions } from './services/accounts/sessions.ts';
-import { installProtocols, installShippedModel } from './services/catalogue.ts';
+import { installProtocols } from './services/catalogue.ts';
+import { installShippedModels } from './services/models/store.ts';
 import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
 import { startNotifier } from './services/monitor/notifier.ts';
 import { adminTokenOf } from './storage/admin-token.ts';
@@ -84,7 +85,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     undo.push(closeDatabase);
     const files = await FileStore.open(join(data, 'files'));
     await installProtocols(db);
-    const modelSha256 = await installShippedModel(db, files);
+    const shipped = await installShippedModels(db, files);
 
     const [pool, analyst] = [new InferencePool(), new Analyst()];
     const queue = gradingQueue(db, files, pool);
@@ -96,7 +97,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const apollo = await startApollo();
     undo.push(() => apollo.stop());
 
-    const resources = { db, files, pictures, pool, analyst, queue, modelSha256, publicUrl };
+    const resources = { db, files, pictures, pool, analyst, queue, shipped, publicUrl };
     const adminToken = await adminTokenOf(data);
     const gate = { adminToken, sessions: new Sessions(db, adminToken) };
     const app = createApp(resources, apollo, gate, options);

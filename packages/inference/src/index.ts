@@ -1,11 +1,11 @@
 // Nothing here loads sharp or onnxruntime: those stay in the pool's processes.
 
 export type { Adaptation } from './adapt/adapt.ts';
+export { checkDiseaseNames, MAX_DISEASES } from './adapt/classes.ts';
 export type { Example } from './adapt/corrected.ts';
 export type { DrawnTray } from './draw/tray.ts';
-export { areasInPhoto } from './leaf/areas.ts';
 export type { Line, MeasuredMask } from './leaf/edit.ts';
-export { type Lesion, measureLesions } from './leaf/lesions.ts';
+export type { Lesion } from './leaf/lesions.ts';
 export type { MeasuredLeaf } from './leaf/measure-leaf.ts';
 export type { Shape } from './leaf/shape.ts';
 export type { MeasuredPhoto } from './measure-photo.ts';

@@ -12,6 +12,8 @@ export interface LeafRow {
   dpi?: number | null;
   /** Percent of the leaf. */
   severity?: number | null;
+  /** Where `severity` is one disease's share: that of all together, on which controls are judged. */
+  totalSeverity?: number | null;
   /** Used only where there is no severity. */
   grade?: number | null;
   /**

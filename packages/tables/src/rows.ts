@@ -6,7 +6,7 @@ import { type Cell, LIMITS, textOf } from './sheet.ts';
 import { isMissing, numberOf, Spellings } from './values.ts';
 
 /** One leaf on one day. A blank reading is kept, as null. */
-export interface TableRow extends Required<LeafRow> {
+export interface TableRow extends Required<Omit<LeafRow, 'totalSeverity'>> {
   /** In the sheet, counting from 1. */
   row: number;
   /** Of the cell that holds the reading, counting from 0. */

@@ -1,3 +1,4 @@
+import type { PixelsByDisease } from '#grading';
 import {
   coversDay,
   type ExclusionReason,
@@ -53,6 +54,8 @@ export interface Reading {
   leafPixels: number | null;
   /** Of its largest lesions, in order. */
   lesionPixels: number[] | null;
+  /** Absent unless the experiment measures diseases separately. */
+  pixelsByDisease?: PixelsByDisease | null;
   pixelsPerMm: number | null;
   /** Measured with calipers. */
   diameterMm: number | null;
@@ -131,7 +134,7 @@ const provenanceOf = (detail: Detail) => Prisma.sql`, json_build_object(
 
 function pageOfReadings(
   db: Transaction,
-  experimentId: number,
+  { id: experimentId, diseases }: Trial,
   only: Prisma.Sql,
   after: number,
   detail: Detail | undefined,
@@ -144,6 +147,7 @@ function pageOfReadings(
            o.sites AS "scoredSites", g."severityPercent" AS severity, g.grade, g."lesionDiameterMm" AS "diameterMm",
            left(g."modelSha256", 12) AS "modelVersion", g.uncertainty, COALESCE(g.flags, '{}') AS flags, m."leafPixels",
            jsonb_path_query_array(m.lesions, ${`$[0 to ${MAX_DROPLETS - 1}].pixels`}::jsonpath) AS "lesionPixels"
+           ${diseases.length ? Prisma.sql`, m."pixelsByDisease"` : Prisma.empty}
            ${detail ? provenanceOf(detail) : Prisma.empty}
     FROM (SELECT * FROM "Observation" WHERE "experimentId" = ${experimentId} AND id > ${after} ${only} ORDER BY id LIMIT ${PAGE}) o
     JOIN "Leaf" l ON l.id = o."leafId"
@@ -195,7 +199,7 @@ export async function ledgerOf(
   const only = replicateIds
     ? Prisma.sql`AND "leafId" IN (SELECT id FROM "Leaf" WHERE "replicateId" = ANY(${replicateIds}::int[]))`
     : Prisma.empty;
-  const pageAfter = (id = 0) => pageOfReadings(db, experiment.id, only, id, detail);
+  const pageAfter = (id = 0) => pageOfReadings(db, experiment, only, id, detail);
   const pages = [await pageAfter()];
   while (pages.at(-1)?.length === PAGE) pages.push(await pageAfter(pages.at(-1)?.at(-1)?.id));
   // After the readings, so that a replicate which is made meanwhile is not missed.

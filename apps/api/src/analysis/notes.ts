@@ -6,7 +6,13 @@ import { IN_USE } from '../services/images.ts';
 
 /** The statistics' notes, and those that only the database can raise. */
 export type StudyNote = Note<
-  NoteCode | 'no-scale' | 'mixed-roles' | 'days-not-given' | 'lookalike-names' | 'inbox'
+  | NoteCode
+  | 'no-scale'
+  | 'mixed-roles'
+  | 'days-not-given'
+  | 'lookalike-names'
+  | 'inbox'
+  | 'disease-not-measured'
 >;
 
 export function scaleNote(unscaled: number, instead: string): StudyNote {
@@ -15,6 +21,19 @@ export function scaleNote(unscaled: number, instead: string): StudyNote {
     `Lesion sizes need a scale, which ${counted(unscaled, 'leaf lacks', 'leaves lack')}. ${instead}`,
     'Open a photo and draw a line along its ruler, or photograph trays with a printed label.',
   );
+}
+
+export function unnamedNotes(count: number, disease: string): StudyNote[] {
+  const message = `The share of ${disease} is not known for ${counted(count, 'leaf', 'leaves')}, which ${count === 1 ? 'is' : 'are'} left out.`;
+  return count
+    ? [
+        warning(
+          'disease-not-measured',
+          message,
+          'Paint their lesions by disease, or teach the model and grade again.',
+        ),
+      ]
+    : [];
 }
 
 /** Photos with no day count as further leaves, which is wrong if they show the same leaves again. */

@@ -4,6 +4,7 @@ import type { Context } from '../services/context.ts';
 import { type Trial, trialById } from '../services/editing.ts';
 import { notFound } from '../services/names.ts';
 import { remembered } from '../services/remember.ts';
+import { type DiseaseSummary, diseaseSummaries, levelCounts, type Shares } from './diseases.ts';
 import { type Ledger, ledgerOf } from './ledger.ts';
 import { isLesionTrait } from './sites.ts';
 import { checkComparable, type Settings, type Study, studyOf } from './study.ts';
@@ -17,11 +18,16 @@ const MAX_EXPERIMENTS = 50;
 export interface LeafSeverity {
   id: number;
   severity: number;
+  /** Names its replicate. */
+  unit: string;
+  shares?: Shares;
 }
 
 export interface CultivarWithLeaves extends CultivarResult {
   /** Least severe first: the leaves that count, on the last day analysed. */
   severities: LeafSeverity[];
+  diseases: DiseaseSummary[];
+  levelCounts: number[];
 }
 
 export interface Results {
@@ -48,10 +54,11 @@ function leavesByCultivar(
       units.get(unitOf(row.cultivar, row))?.push(row);
   }
   const leaves = new Map<string, LeafSeverity[]>(cultivars.map(({ cultivar }) => [cultivar, []]));
-  for (const unit of units.values()) {
+  for (const [key, unit] of units) {
     const lastDay = unit.reduce((last, { dpi }) => Math.max(last, dpi ?? -1), -1);
-    for (const { id, cultivar, dpi, severity } of unit) {
-      if ((dpi ?? -1) === lastDay && severity != null) leaves.get(cultivar)?.push({ id, severity });
+    for (const { id, cultivar, dpi, severity, shares } of unit) {
+      if ((dpi ?? -1) === lastDay && severity != null)
+        leaves.get(cultivar)?.push({ id, severity, shares, unit: key });
     }
   }
   for (const list of leaves.values()) list.sort((a, b) => a.severity - b.severity);
@@ -76,6 +83,17 @@ export async function resultsOf(
   );
 }
 
+function ofDisease(disease: string | null, analysis: Analysis): Analysis {
+  if (!disease) return analysis;
+  const name = disease.replaceAll('-', ' ');
+  const headline = `For ${name}: ${analysis.headline.charAt(0).toLowerCase()}${analysis.headline.slice(1)}`;
+  return {
+    ...analysis,
+    headline,
+    trait: { ...analysis.trait, label: `${analysis.trait.label} of ${name}` },
+  };
+}
+
 async function workOut(
   { db, analyst }: Context,
   experiments: Trial[],
@@ -84,11 +102,20 @@ async function workOut(
   const ledgers: Ledger[] = [];
   for (const experiment of experiments) ledgers.push(await ledgerOf(db, experiment));
   const study = await studyOf(db, ledgers, settings);
-  const analysis = await analyst.run('analyze', study.rows, study.options);
-  const leaves = leavesByCultivar(study, analysis);
-  const cultivars = analysis.cultivars.map((result) =>
-    withItsLeaves(result, leaves.get(result.cultivar) ?? [], analysis),
+  const analysis = ofDisease(
+    study.disease,
+    await analyst.run('analyze', study.rows, study.options),
   );
+  const leaves = leavesByCultivar(study, analysis);
+  const cultivars = analysis.cultivars.map((result) => {
+    const own = leaves.get(result.cultivar) ?? [];
+    const diseases = diseaseSummaries(study.diseases, own);
+    return {
+      ...withItsLeaves(result, own, analysis),
+      diseases,
+      levelCounts: diseases.length ? levelCounts(own) : [],
+    };
+  });
   return { experiments, study, analysis, cultivars };
 }
 
@@ -97,7 +124,7 @@ function withItsLeaves(
   result: CultivarResult,
   severities: LeafSeverity[],
   { trait, gradeLimits }: Analysis,
-): CultivarWithLeaves {
+): CultivarResult & Pick<CultivarWithLeaves, 'severities'> {
   if (!isLesionTrait(trait.key)) return { ...result, severities };
   const grades = severities.map(({ severity }) => gradeOf(severity, gradeLimits));
   const gradeCounts = gradeLimits.map((_, grade) => grades.filter((own) => own === grade).length);
@@ -120,6 +147,9 @@ export function methodsOf({ study, analysis }: Results): string {
     `${models.length || corrected ? 'Photos were graded with leafgrade' : 'Leaves were scored by eye'} under protocol ${protocol.name}, version ${protocol.version}`,
     models.length ? `, by model ${models.join(' and ')}. ` : '. ',
     `Severity is lesion area as a percentage of the ${protocol.unit}'s area. `,
+    study.disease
+      ? `Only lesions of ${study.disease} were counted; the controls were judged on all lesions. `
+      : '',
     byLesion
       ? `The lesion at each droplet was measured. Unless a person read it otherwise, it counted as spreading if it was over ${SPREADING_ABOVE_MM} mm wide or grew by over ${GROWS_ABOVE_MM} mm, and as a hypersensitive response if not. `
       : '',

@@ -1,4 +1,12 @@
-import { areaInMm2, nameKey, type Protocol, type Site, type Trait, UserError } from '#grading';
+import {
+  areaInMm2,
+  diseaseColumn,
+  nameKey,
+  type Protocol,
+  type Site,
+  type Trait,
+  UserError,
+} from '#grading';
 import {
   type AnalysisOptions,
   type AnalysisScale,
@@ -10,14 +18,24 @@ import {
 } from '#statistics';
 import type { Transaction } from '../db/database.ts';
 import type { Trial } from '../services/editing.ts';
+import { type Shares, sharesOf } from './diseases.ts';
 import { controlDayOf, type Ledger, type Reading, UNDATED, type Unit } from './ledger.ts';
-import { inboxNotes, lookalikeNotes, missingDayNotes, type StudyNote, scaleNote } from './notes.ts';
+import {
+  inboxNotes,
+  lookalikeNotes,
+  missingDayNotes,
+  type StudyNote,
+  scaleNote,
+  unnamedNotes,
+} from './notes.ts';
 import { isCounted } from './rulings.ts';
 import { isLesionTrait, lesionValues, sitesOf } from './sites.ts';
 
 export interface Settings {
   trait?: Trait | null;
   dpi?: number | null;
+  /** Analyses this disease's share of the leaf, in place of all lesions together. */
+  disease?: string | null;
   /** Analyses this isolate alone. */
   isolate?: string | null;
   scale?: AnalysisScale | null;
@@ -36,7 +54,10 @@ export interface StudyInoculation {
 export interface Study {
   protocol: Protocol;
   /** `id` is the observation's. */
-  rows: (LeafRow & { id: number })[];
+  rows: (LeafRow & { id: number; shares?: Shares })[];
+  /** Those that are measured separately, and the one that is analysed. */
+  diseases: string[];
+  disease: string | null;
   options: AnalysisOptions;
   /** Those that have readings, whichever isolate was asked for. */
   inoculations: StudyInoculation[];
@@ -110,6 +131,18 @@ export function unfollowedUnits(readings: Reading[]): Set<string> {
   return new Set(broken.map(([key]) => key));
 }
 
+function diseaseNamed(typed: string, diseases: string[]): string {
+  const disease = diseases.find(
+    (known) => diseaseColumn(known, 'percent') === diseaseColumn(typed.trim(), 'percent'),
+  );
+  if (disease) return disease;
+  throw new UserError(
+    diseases.length
+      ? `There is no disease "${typed}". Choose one of: ${diseases.join(', ')}.`
+      : 'This protocol does not measure diseases separately.',
+  );
+}
+
 /** The ledgers are of comparable experiments, oldest first. */
 export async function studyOf(
   db: Transaction,
@@ -141,6 +174,12 @@ export async function studyOf(
     ...lookalikeNotes(units.map(({ cultivar }) => cultivar)),
   );
 
+  const diseases = [...new Set(ledgers.flatMap((ledger) => ledger.experiment.diseases))];
+  const disease = settings.disease ? diseaseNamed(settings.disease, diseases) : null;
+  const shares = diseases.length ? readings.map(sharesOf) : [];
+  if (disease)
+    notes.push(...unnamedNotes(shares.filter((own) => own[disease] === undefined).length, disease));
+
   const onlyCalipers =
     readings.length > 0 &&
     readings.every(
@@ -162,6 +201,8 @@ export async function studyOf(
     notes.push(scaleNote(unscaled, fallBack ? 'Severity is shown instead.' : 'They are left out.'));
     if (fallBack) trait = 'severity';
   }
+  if (disease && isLesionTrait(trait))
+    throw new UserError('A single disease is compared by severity or rAUDPC.');
   const values = isLesionTrait(trait) ? lesionValues(readings, sites, trait) : [];
   const unfollowed = unfollowedUnits(all);
   const allScaled = readings.every(({ pixelsPerMm }) => pixelsPerMm);
@@ -170,8 +211,10 @@ export async function studyOf(
     return {
       id,
       dpi,
-      severity,
-      grade: severity === null ? grade : null,
+      severity: disease ? (shares[index]?.[disease] ?? null) : severity,
+      totalSeverity: disease ? severity : undefined,
+      shares: shares[index],
+      grade: severity === null && !disease ? grade : null,
       modelVersion,
       cultivar: unit.cultivar,
       trial: trials.get(unit.inoculationId),
@@ -206,6 +249,8 @@ export async function studyOf(
   };
   return {
     protocol,
+    diseases,
+    disease,
     rows,
     options,
     notes,

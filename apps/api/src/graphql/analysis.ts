@@ -86,6 +86,10 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
       type: [NoteType],
       resolve: ({ analysis, study }) => [...study.notes, ...analysis.notes],
     }),
+    diseases: t.stringList({
+      description: 'The diseases that can be analysed separately.',
+      resolve: ({ study }) => study.diseases,
+    }),
     modelChecks: t.field({
       type: [ModelCheckType],
       description:
@@ -138,6 +142,9 @@ const SettingsType = builder.inputType('AnalysisSettings', {
   fields: (t) => ({
     trait: t.field({ type: TraitType, description: "By default the protocol's." }),
     dpi: t.int({ description: "By default the protocol's day, or else the last." }),
+    disease: t.string({
+      description: "Analyses this disease's share of the leaf, in place of all lesions together.",
+    }),
     isolate: t.string({ description: 'Analyses this isolate alone.' }),
     scale: t.field({ type: ScaleType, description: 'By default angular.' }),
     pooled: t.boolean({ description: 'Keeps immune cultivars in the model.' }),

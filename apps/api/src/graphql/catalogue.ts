@@ -1,6 +1,6 @@
 import { resolveArrayConnection } from '@pothos/plugin-relay';
 import { FLAGS, type Flag, type Protocol, TRAITS } from '#grading';
-import type { Isolate, Model } from '../generated/prisma/client.ts';
+import type { Isolate } from '../generated/prisma/client.ts';
 import { currentProtocols, defineProtocol, isShipped } from '../services/catalogue.ts';
 import { readsSites } from '../services/review/scores.ts';
 import { builder, PAGE, wordEnum } from './builder.ts';
@@ -78,7 +78,10 @@ const ProtocolInputType = builder.inputType('ProtocolInput', {
     }),
     basedOn: t.string({
       required: true,
-      description: 'The name of the protocol that gives its crop and diseases.',
+      description: 'The name of the protocol that gives its crop.',
+    }),
+    diseases: t.stringList({
+      description: 'With two or more, each is measured separately, once the model is taught them.',
     }),
     gradeLimits: t.floatList({ description: SAYS.gradeLimits }),
     trait: t.field({ type: TraitType, description: SAYS.trait }),
@@ -102,15 +105,6 @@ export const FlagType = plainType<{ name: Flag }>(
 )({
   name: ['String', 'Stable, unlike the meaning.'],
   meaning: ['String', 'A sentence for people.', ({ name }) => FLAGS[name]],
-});
-
-builder.prismaObject('Model', {
-  description: 'A model file, which never changes.',
-  fields: (t) =>
-    plain<Model>(t)({
-      name: ['String', 'From its manifest.'],
-      sha256: ['String', 'Of the file. Its first 12 digits are the model version in results.'],
-    }),
 });
 
 builder.prismaObject('Isolate', {

@@ -1,9 +1,11 @@
 import type { ReplicateMean, Standing } from '#statistics';
+import type { DiseaseSummary } from '../analysis/diseases.ts';
 import { type CultivarWithLeaves, typicalOf } from '../analysis/results.ts';
 import type { CheckRole } from '../generated/prisma/enums.ts';
 import { AdjustedMeanType, DifferenceType } from './analysis-parts.ts';
 import { builder, wordEnum } from './builder.ts';
 import { CheckRoleType } from './design.ts';
+import { plainType } from './fields.ts';
 import { ObservationType } from './observation.ts';
 
 const VerdictType = wordEnum(
@@ -44,6 +46,22 @@ const ReplicateMeanType = builder.objectRef<ReplicateMean>('ReplicateMean').impl
   }),
 });
 
+const DiseaseSummaryType = plainType<DiseaseSummary>(
+  'DiseaseSummary',
+  "One disease on a cultivar's leaves, on the last day analysed.",
+)({
+  disease: ['String', 'Its name.'],
+  meanPercent: [
+    'Float?',
+    'The mean of replicate means, in percent of the leaf. Null where it was not measured.',
+  ],
+  leaves: ['Int', 'The number of leaves on which it was measured.'],
+  stageCounts: [
+    ['Int'],
+    'The numbers of leaves that have it at the initial, mid, severe and end stage.',
+  ],
+});
+
 export const CultivarResultType = builder
   .objectRef<CultivarWithLeaves>('CultivarResult')
   .implement({
@@ -79,6 +97,13 @@ export const CultivarResultType = builder
       severities: t.floatList({
         description: "Each leaf's severity in percent on the last day analysed, lowest first.",
         resolve: ({ severities }) => severities.map(({ severity }) => severity),
+      }),
+      diseases: t.expose('diseases', {
+        type: [DiseaseSummaryType],
+        description: 'Empty unless diseases are measured separately.',
+      }),
+      levelCounts: t.exposeIntList('levelCounts', {
+        description: 'The numbers of two-disease leaves at each level, from 0.',
       }),
       byIsolate: t.expose('byIsolate', {
         type: [IsolateResultType],

@@ -1,4 +1,5 @@
 import { DEFAULT_PROTOCOL, nameKey } from '#grading';
+import { namingNotice } from '#inference';
 import type { Experiment, Prisma } from '../generated/prisma/client.ts';
 import { mayEdit, NOT_DELETED, permitted, visible } from '../services/access.ts';
 import { protocolOf } from '../services/catalogue.ts';
@@ -13,6 +14,7 @@ import {
   unlockExperiment,
 } from '../services/experiments.ts';
 import { type Progress, progressOf } from '../services/images.ts';
+import { currentModels, manifestOf, separateDiseases } from '../services/models/store.ts';
 import { daysOf } from '../services/observations.ts';
 import { regradeExperiment } from '../services/review/regrade.ts';
 import { builder, rowId } from './builder.ts';
@@ -29,7 +31,7 @@ const ProgressType = plainType<Progress>(
   failed: ['Int', 'Unreadable.'],
 });
 
-const [progress, days] = [batched(progressOf), batched(daysOf)];
+const [progress, days, modelFor] = [batched(progressOf), batched(daysOf), batched(currentModels)];
 
 export const ExperimentType = builder.prismaObject('Experiment', {
   description: 'Cultivars screened under one protocol and graded by one model.',
@@ -50,11 +52,6 @@ export const ExperimentType = builder.prismaObject('Experiment', {
         'Boolean',
         'Whether the caller may change it: it is not locked, and they may edit.',
         ({ lockedAt }, { user }) => !lockedAt && mayEdit(user),
-      ],
-      newerModel: [
-        'Boolean',
-        'Whether new experiments get another model than its own.',
-        (own, context) => own.modelSha256 !== context.modelSha256,
       ],
       progress: [
         ProgressType,
@@ -77,6 +74,23 @@ export const ExperimentType = builder.prismaObject('Experiment', {
       description: 'In the version that it began with.',
       select: { protocol: true },
       resolve: ({ protocol }) => protocolOf(protocol),
+    }),
+    otherModel: t.boolean({
+      description: 'Whether new experiments of its protocol get another model than its own.',
+      select: { protocol: true },
+      resolve: async ({ protocol, modelSha256 }, _, context) =>
+        modelSha256 !== (await modelFor(context, protocolOf(protocol))),
+    }),
+    diseases: t.stringList({
+      description: 'The diseases that it measures separately. Empty where lesions are all one.',
+      select: { protocol: true, model: true },
+      resolve: ({ protocol, model }) => separateDiseases(protocolOf(protocol), model),
+    }),
+    namingNotice: t.string({
+      nullable: true,
+      description: "Set where its model cannot name all of the protocol's diseases.",
+      select: { protocol: true, model: true },
+      resolve: ({ protocol, model }) => namingNotice(manifestOf(model), protocolOf(protocol)),
     }),
     model: t.relation('model', { description: 'The model that it is pinned to.' }),
     entries: t.relatedConnection('entries', {

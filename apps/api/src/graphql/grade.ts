@@ -20,6 +20,8 @@ export const MASK = {
   window: 'The part of the photo that it lies over.',
   width: 'Cells across.',
   height: 'Cells down.',
+  diseases:
+    'What the values from 2 up mean. `lesion`, or an empty list, stands for lesions with no name.',
   cells:
     'Base64 of raw DEFLATE of a byte a cell, row by row: 0 background, 1 healthy, 2 and up lesion.',
 };
@@ -51,6 +53,7 @@ const LesionType = plainType<Lesion & { mm2: number | null }>(
   x: ['Int', "Its middle, in pixels from the photo's left edge."],
   y: ['Int', "Its middle, in pixels from the photo's top edge."],
   pixels: ['Int', 'Its area, in pixels.'],
+  disease: ['String?', 'Null where lesions are not named.'],
   diameterPixels: ['Float', '2√(area/π), in pixels.', ({ pixels }) => equivalentDiameter(pixels)],
   areaMm2: ['Float?', 'Its area, in mm².', ({ mm2 }) => mm2],
   diameterMm: ['Float?', '2√(area/π), in mm.', ({ mm2 }) => mm2 && equivalentDiameter(mm2)],
@@ -68,6 +71,7 @@ builder.prismaObject('Mask', {
       window: [BoxType, MASK.window],
       width: ['Int', MASK.width],
       height: ['Int', MASK.height],
+      diseases: [['String'], MASK.diseases],
       cells: ['String', MASK.cells, ({ cells }) => Buffer.from(cells).toString('base64')],
     }),
     pictureUrl: t.string({

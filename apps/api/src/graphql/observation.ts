@@ -1,4 +1,12 @@
-import { EXCLUSION_REASONS, type ExclusionReason, REACTIONS, type Site } from '#grading';
+import {
+  EXCLUSION_REASONS,
+  type ExclusionReason,
+  REACTIONS,
+  type Site,
+  STAGES,
+  stageOf,
+} from '#grading';
+import { levelOfShares } from '../analysis/diseases.ts';
 import type { Reading } from '../analysis/ledger.ts';
 import type { Observation, Prisma } from '../generated/prisma/client.ts';
 import { visible } from '../services/access.ts';
@@ -36,6 +44,25 @@ const SiteType = plainType<Site>(
   diameterMm: ['Float?', '2√(area/π), in mm.'],
 });
 
+const StageType = wordEnum(
+  'Stage',
+  STAGES,
+  'Initial is under 10% of the leaf, mid up to 25%, severe up to 50%, and end above.',
+);
+
+const ShareType = plainType<{ disease: string; percent: number }>(
+  'LeafDisease',
+  "One disease's part in a leaf's severity.",
+)({
+  disease: ['String', 'Its name.'],
+  percent: ['Float', 'Of the leaf, from 0 to 100.'],
+  stage: [
+    maybe(StageType),
+    'Null where the leaf does not have it.',
+    ({ percent }) => (percent ? stageOf(percent) : null),
+  ],
+});
+
 const [neighbours, standing] = [batched(neighboursOf), batched(standingsOf)];
 
 export const ObservationType = builder.prismaObject('Observation', {
@@ -63,6 +90,20 @@ export const ObservationType = builder.prismaObject('Observation', {
         maybe([SiteType]),
         "One for each droplet. Null with neither a scale nor a person's word.",
         async (own, context) => (await standing(context, own)).sites,
+      ],
+      diseases: [
+        [ShareType],
+        'Each disease that was measured separately.',
+        async (own, context) =>
+          Object.entries((await standing(context, own)).shares ?? {}).map(([disease, percent]) => ({
+            disease,
+            percent,
+          })),
+      ],
+      level: [
+        'Int?',
+        'Names the stages of its two largest diseases, from 0 to 9. Levels have no order.',
+        async (own, context) => levelOfShares((await standing(context, own)).shares ?? {}),
       ],
       previousId: [
         'ID?',

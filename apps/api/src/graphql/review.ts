@@ -46,6 +46,7 @@ const MaskInputType = builder.inputType('MaskInput', {
     width: t.int({ required: true, description: MASK.width }),
     height: t.int({ required: true, description: MASK.height }),
     cells: t.string({ required: true, description: MASK.cells }),
+    diseases: t.stringList({ required: true, defaultValue: [], description: MASK.diseases }),
   }),
 });
 
@@ -56,6 +57,7 @@ const ProposalType = plainType<LeafMask & { imageId: number }>(
   window: [BoxType, MASK.window],
   width: ['Int', MASK.width],
   height: ['Int', MASK.height],
+  diseases: [['String'], MASK.diseases],
   cells: ['String', MASK.cells, ({ cells }) => Buffer.from(packCells(cells)).toString('base64')],
   pictureUrl: [
     'String',
@@ -129,8 +131,13 @@ builder.mutationFields((t) => {
       type: ObservationType,
       description:
         "Gives a leaf new cells on the grid of its measured grade's mask, and measures it again.",
-      args: { leaf: leaf(), cells: t.arg.string({ required: true, description: MASK.cells }) },
-      resolve: (_, { leaf, cells }, context) => paintLeaf(context, seen(leaf), cells),
+      args: {
+        leaf: leaf(),
+        cells: t.arg.string({ required: true, description: MASK.cells }),
+        diseases: t.arg.stringList({ description: `${MASK.diseases} By default as before.` }),
+      },
+      resolve: (_, { leaf, cells, diseases }, context) =>
+        paintLeaf(context, seen(leaf), cells, diseases ?? undefined),
     }),
     splitLeaf: t.field({
       type: ObservationType,

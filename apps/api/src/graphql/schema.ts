@@ -1,5 +1,6 @@
 import './catalogue.ts';
 import './accounts.ts';
+import './models.ts';
 import './cultivar.ts';
 import './experiment.ts';
 import './design.ts';

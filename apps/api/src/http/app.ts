@@ -7,6 +7,7 @@ import { dataRoutes } from './data.ts';
 import { fileRoutes } from './files.ts';
 import { browserPolicy, errorReply } from './guards.ts';
 import { contextOf, type Gate, identify } from './identify.ts';
+import { modelRoutes } from './models.ts';
 import { onlyOwnNames, onlyOwnPages } from './origins.ts';
 import { planRoutes } from './plan.ts';
 import { limitRate, REQUESTS_A_MINUTE } from './rate.ts';
@@ -51,7 +52,7 @@ export function createApp(
     },
     expressMiddleware(apollo, { context: async ({ res }) => contextOf(res) }),
   );
-  app.use('/files', fileRoutes(), planRoutes(), dataRoutes());
+  app.use('/files', fileRoutes(), planRoutes(), dataRoutes(), modelRoutes());
   app.use(
     '/_next/static',
     express.static(`${dashboard}/_next/static`, { immutable: true, maxAge: '1y' }),

@@ -8,7 +8,7 @@ import { parameter } from './files.ts';
 import { contextOf } from './identify.ts';
 
 /** A failure on the way breaks the connection, so that no client takes a part for the whole. */
-async function sendDownload(response: Response, { name, content }: Download): Promise<void> {
+export async function sendDownload(response: Response, { name, content }: Download): Promise<void> {
   response.attachment(name.replace(/[/\\]/g, '-')).set('Cache-Control', 'private, no-store');
   await pipeline(content, response).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') console.error(error);

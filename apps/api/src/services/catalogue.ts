@@ -1,9 +1,7 @@
-import { createReadStream } from 'node:fs';
 import { checkGradeLimits, PROTOCOLS, type Protocol, UserError } from '#grading';
-import { readModelFile, shippedModelPath } from '#inference';
-import type { Db, Transaction } from '../db/database.ts';
+import { checkDiseaseNames, MAX_DISEASES } from '#inference';
+import type { Transaction } from '../db/database.ts';
 import type { Prisma } from '../generated/prisma/client.ts';
-import type { FileStore } from '../storage/file-store.ts';
 import { requireRole } from './access.ts';
 import type { Context } from './context.ts';
 import { Journal } from './journal.ts';
@@ -52,10 +50,12 @@ type Optional<Values> = { [Name in keyof Values]?: Values[Name] | null };
 
 export interface ProtocolInput
   extends Optional<
-    Pick<Protocol, 'gradeLimits' | 'trait' | 'unit'> & Protocol['controls'] & Protocol['assay']
+    Pick<Protocol, 'diseases' | 'gradeLimits' | 'trait' | 'unit'> &
+      Protocol['controls'] &
+      Protocol['assay']
   > {
   title: string;
-  /** Gives the crop, the diseases and whatever is left out. */
+  /** Gives the crop, and whatever is left out. */
   basedOn: string;
 }
 
@@ -64,7 +64,9 @@ function overridden<Values extends object>(values: Values, input: object): Value
   return { ...values, ...Object.fromEntries(given) };
 }
 
-function checkProtocol({ gradeLimits, controls, assay }: Protocol): void {
+function checkProtocol({ diseases, gradeLimits, controls, assay }: Protocol): void {
+  wholeNumber(diseases.length, 'number of diseases', 0, MAX_DISEASES);
+  checkDiseaseNames(diseases);
   checkGradeLimits(gradeLimits);
   wholeNumber(gradeLimits.length, 'number of grades', 2, MAX_GRADES);
   if (!Object.values(controls).every((limit) => limit >= 0 && limit <= 100))
@@ -98,6 +100,7 @@ export async function defineProtocol(context: Context, input: ProtocolInput): Pr
       controls: overridden(base.controls, input),
       assay: overridden(base.assay, input),
     };
+    if (protocol.diseases.length > 1) protocol.staged = true;
     checkProtocol(protocol);
     await installProtocols(db, [protocol]);
     await new Journal(db, context.user, null).record(
@@ -105,15 +108,4 @@ export async function defineProtocol(context: Context, input: ProtocolInput): Pr
     );
     return protocol;
   });
-}
-
-/** Copies the shipped model into the store, where experiments pinned to it find it after an upgrade. */
-export async function installShippedModel(db: Db, files: FileStore): Promise<string> {
-  const { manifest } = await readModelFile(shippedModelPath());
-  const sha256 = await files.put(createReadStream(shippedModelPath()));
-  await db.model.createMany({
-    data: [{ sha256, name: manifest.name, manifest }],
-    skipDuplicates: true,
-  });
-  return sha256;
 }

@@ -1,3 +1,4 @@
+import type { Protocol } from '#grading';
 import type { InferencePool } from '#inference';
 import type { Analyst } from '../analysis/analyst.ts';
 import type { Db } from '../db/database.ts';
@@ -14,8 +15,8 @@ export interface Resources {
   pool: InferencePool;
   analyst: Analyst;
   queue: JobQueue;
-  /** The model that new experiments are pinned to. */
-  modelSha256: string;
+  /** The SHA-256 of the model that came with this release for a protocol. */
+  shipped(protocol: Protocol): string;
   /** The origin at which people reach the server, if that was given. */
   publicUrl?: string;
 }

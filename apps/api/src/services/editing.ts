@@ -5,6 +5,7 @@ import { requireRole, type User, visible } from './access.ts';
 import { protocolOf } from './catalogue.ts';
 import type { Context } from './context.ts';
 import { Journal } from './journal.ts';
+import { separateDiseases } from './models/store.ts';
 import { notFound } from './names.ts';
 import type { StoredPlan } from './plan/plan.ts';
 
@@ -12,6 +13,8 @@ import type { StoredPlan } from './plan/plan.ts';
 export interface Trial extends Omit<Experiment, 'plan'> {
   protocol: Protocol;
   plan: StoredPlan | null;
+  /** Those that are measured separately: the protocol's, and any more that its model was taught. */
+  diseases: string[];
 }
 
 /** A transaction that holds an experiment's lock. Without a journal, it is the server's own work. */
@@ -30,10 +33,20 @@ export async function trialWhere(
   db: Transaction,
   where: Prisma.ExperimentWhereInput,
 ): Promise<Trial> {
-  const { protocol, plan, ...row } =
-    (await db.experiment.findFirst({ where, include: { protocol: true } })) ??
-    notFound('experiment');
-  return { ...row, protocol: protocolOf(protocol), plan: plan as StoredPlan | null };
+  const {
+    protocol: stored,
+    model,
+    plan,
+    ...row
+  } = (await db.experiment.findFirst({ where, include: { protocol: true, model: true } })) ??
+  notFound('experiment');
+  const protocol = protocolOf(stored);
+  return {
+    ...row,
+    protocol,
+    plan: plan as StoredPlan | null,
+    diseases: separateDiseases(protocol, model),
+  };
 }
 
 export function trialById(context: Context, id: number): Promise<Trial> {

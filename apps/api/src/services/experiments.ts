@@ -13,6 +13,7 @@ import { cultivarCalled } from './cultivars.ts';
 import { editing } from './editing.ts';
 import { IN_USE } from './images.ts';
 import { Journal } from './journal.ts';
+import { currentModel } from './models/store.ts';
 import { cleanText, notFound, optionalNote } from './names.ts';
 
 function nameTaken(name: string): (error: unknown) => never {
@@ -37,11 +38,13 @@ export async function createExperiment(
   input: NewExperiment,
 ): Promise<Experiment> {
   requireRole(context, 'EDITOR');
-  const { user, modelSha256 } = context;
+  const { user } = context;
   const name = cleanText(input.name, 'experiment name');
   return context.db
     .$transaction(async (db) => {
-      const { name: protocol, version } = await currentProtocol(db, input.protocol);
+      const chosen = await currentProtocol(db, input.protocol);
+      const { name: protocol, version } = chosen;
+      const modelSha256 = await currentModel({ ...context, db }, chosen);
       const experiment = await db.experiment.create({
         data: {
           name,

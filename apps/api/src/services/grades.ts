@@ -16,10 +16,10 @@ export type Measurement = MeasuredMask &
   Partial<Pick<MeasuredLeaf, 'uncertainty' | 'diagnosis' | 'flags'>>;
 
 export type Source =
-  { source: 'MODEL'; modelSha256: string } | { source: 'PERSON'; author: string };
+  { source: 'MODEL'; modelSha256: string } | { source: 'PERSON'; author: string; painted: boolean };
 
-export function maskOf({ window, width, height, cells }: Mask): LeafMask {
-  return { window: window as unknown as Box, width, height, cells: unpackCells(cells) };
+export function maskOf({ window, width, height, cells, diseases }: Mask): LeafMask {
+  return { window: window as unknown as Box, width, height, diseases, cells: unpackCells(cells) };
 }
 
 function gradeRow(
@@ -37,7 +37,7 @@ function gradeRow(
     flags,
     box: { ...leaf.box },
     shape: { ...leaf.shape },
-    pixelsByDisease: { [protocol.diseases[0] ?? 'lesion']: lesionPixels },
+    pixelsByDisease: leaf.pixelsByDisease,
     lesions: leaf.lesions.map((lesion) => ({ ...lesion })),
     diagnosis: leaf.diagnosis?.name,
     confidence: leaf.diagnosis?.confidence,

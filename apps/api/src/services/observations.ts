@@ -1,5 +1,6 @@
 import { nameKey, type Site } from '#grading';
 import { groupBy } from '#statistics';
+import { type Shares, sharesOf } from '../analysis/diseases.ts';
 import { ledgerOf, type Reading } from '../analysis/ledger.ts';
 import { sitesOf } from '../analysis/sites.ts';
 import type { Observation, Prisma } from '../generated/prisma/client.ts';
@@ -93,7 +94,10 @@ export async function neighboursOf(
     JOIN "Observation" o USING (id) ORDER BY place`;
 }
 
-export type Standing = Pick<Reading, 'exclusion' | 'thrownOut'> & { sites?: Site[] };
+export type Standing = Pick<Reading, 'exclusion' | 'thrownOut'> & {
+  sites?: Site[];
+  shares?: Shares;
+};
 
 /** How results take each observation. The caller has checked that they may be seen. */
 export async function standingsOf(
@@ -113,7 +117,12 @@ export async function standingsOf(
     );
     const sites = sitesOf(ledger);
     for (const reading of ledger.readings) {
-      if (!reading.assumed) standings.set(reading.id, { ...reading, sites: sites.get(reading) });
+      if (!reading.assumed)
+        standings.set(reading.id, {
+          ...reading,
+          sites: sites.get(reading),
+          shares: sharesOf(reading),
+        });
     }
   }
   return observations.map(({ id }) => standings.get(id) ?? {});

@@ -1,4 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
+import Link from 'next/link';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { counted } from '#grading';
 import { graphql, type ResultOf, useData } from '../api/client.ts';
@@ -12,7 +13,8 @@ const ExperimentQuery = graphql(`
   query Experiment($id: ID!) {
     experiment(id: $id) {
       id name generated hasLeaves days editable lockedAt lockedBy
-      protocol { title gradeLimits diseases readsSites }
+      diseases namingNotice
+      protocol { name title gradeLimits readsSites }
       plan { seed }
       changes { totalCount }
       progress { queued graded inbox failed }
@@ -97,6 +99,17 @@ export function ExperimentFrame({
                 ])}
               />
             </header>
+            {experiment.namingNotice && (
+              <p className="notice">
+                {experiment.namingNotice}{' '}
+                <Link
+                  className="no-print"
+                  href={href('/models/', { protocol: experiment.protocol.name })}
+                >
+                  How
+                </Link>
+              </p>
+            )}
             <UploadProgress experiment={experiment} />
             {children(experiment)}
           </>

@@ -13,7 +13,7 @@ export const LeafFields = graphql(`
     replicate { id block cultivar { name } inoculation { date isolate { name } } }
     currentGrade { severityPercent grade source lesionDiameterMm }
     modelGrade { flags { name meaning } }
-    measuredGrade { mask { window { x y width height } width height cells pictureUrl } }
+    measuredGrade { mask { window { x y width height } width height cells diseases pictureUrl } }
   }
 `);
 

@@ -1,8 +1,9 @@
 import { contours } from 'd3-contour';
 import { type ReactNode, useMemo } from 'react';
-import { HEALTHY, LESION } from '#grading';
+import { LESION } from '#grading';
 import { Toggle } from '../ui/controls.tsx';
 import { useUrl } from '../ui/url.ts';
+import { diseaseColour } from './diseases.tsx';
 import { cellsOf, type Mask } from './fields.ts';
 
 export interface Layers {
@@ -33,23 +34,33 @@ export function LayerToggles(): ReactNode {
   );
 }
 
-function tracePaths(packed: string, width: number, height: number): string[] {
+/** The path of the outline, and of each lesion value that the mask has. */
+function tracePaths(
+  packed: string,
+  width: number,
+  height: number,
+): { outline: string; lesions: [value: number, path: string][] } {
   const cells = cellsOf(packed);
   const tracer = contours().size([width, height]).smooth(false);
-  return [HEALTHY, LESION].map((least) => {
-    const rings = tracer.contour(cells as unknown as number[], least).coordinates.flat();
+  const around = (inside: Uint8Array) => {
+    const rings = tracer.contour(inside as unknown as number[], 1).coordinates.flat();
     // Every third point is close enough, and takes off the staircase.
     const thinned = rings.map((ring) =>
       ring.length > 30 ? ring.filter((_, index) => index % 3 === 0) : ring,
     );
     return thinned.map((ring) => `M${ring.join('L')}Z`).join('');
-  });
+  };
+  const values = [...new Set(cells)].filter((value) => value >= LESION);
+  return {
+    outline: around(cells),
+    lesions: values.map((value) => [value, around(cells.map((cell) => Number(cell === value)))]),
+  };
 }
 
 /** A mask's outline and lesions, in the photo's own coordinates. */
 export function MaskLayers({ mask, layers }: { mask: Mask; layers: Layers }): ReactNode {
   const { window, width, height, cells } = mask;
-  const [outline, lesions] = useMemo(
+  const { outline, lesions } = useMemo(
     () => tracePaths(cells, width, height),
     [cells, width, height],
   );
@@ -57,7 +68,16 @@ export function MaskLayers({ mask, layers }: { mask: Mask; layers: Layers }): Re
     <g
       transform={`translate(${window.x} ${window.y}) scale(${window.width / width} ${window.height / height})`}
     >
-      {layers.lesions && lesions && <path className="lesion" d={lesions} fillRule="evenodd" />}
+      {layers.lesions &&
+        lesions.map(([value, path]) => (
+          <path
+            key={value}
+            className="lesion"
+            d={path}
+            fillRule="evenodd"
+            color={diseaseColour(value - LESION)}
+          />
+        ))}
       {layers.outlines && <path className="outline" d={outline} />}
     </g>
   );

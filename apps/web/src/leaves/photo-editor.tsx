@@ -18,7 +18,7 @@ const Move = graphql(
   `mutation Move($leaf: SeenLeaf!, $to: ID!) { moveLeaf(leaf: $leaf, replicateId: $to) { id } }`,
 );
 const Propose = graphql(`
-  mutation Propose($id: ID!, $window: BoxInput!) { proposeMask(imageId: $id, window: $window) { window { x y width height } width height cells pictureUrl } }
+  mutation Propose($id: ID!, $window: BoxInput!) { proposeMask(imageId: $id, window: $window) { window { x y width height } width height cells diseases pictureUrl } }
 `);
 const Add = graphql(
   `mutation Add($id: ID!, $mask: MaskInput!, $to: ID) { addLeaf(imageId: $id, mask: $mask, replicateId: $to) { id } }`,
@@ -136,8 +136,11 @@ export function PhotoEditor({ photo, leaves, rules, editable }: EditorProps): Re
   const proposed = propose.data?.proposeMask;
   if (proposed) {
     const { pictureUrl, ...grid } = proposed;
-    const save = (cells: string) =>
-      edits.add.mutate({ id, mask: { ...grid, cells }, to }, { onSuccess: () => choose(null) });
+    const save = (painting: { cells: string; diseases: string[] }) =>
+      edits.add.mutate(
+        { id, mask: { ...grid, ...painting }, to },
+        { onSuccess: () => choose(null) },
+      );
     return (
       <div className="stack">
         {error}

@@ -6,7 +6,7 @@ import { href, type Params, useUrl } from '../ui/url.ts';
 const AnalysisQuery = graphql(`
   query Analysis($ids: [ID!]!, $settings: AnalysisSettings!) {
     analysis(experimentIds: $ids, settings: $settings) {
-      headline check scale days gradeLimits validated methods
+      headline check scale days gradeLimits validated methods diseases
       trait { key label unit days }
       inoculations { id batch isolate mock counted }
       notes { code level message fix }
@@ -35,7 +35,8 @@ const DetailQuery = graphql(`
     analysis(experimentIds: $ids, settings: $settings) {
       cultivars(names: $names, first: 5000) {
         nodes {
-          cultivar severities
+          cultivar severities levelCounts
+          diseases { disease meanPercent stageCounts }
           replicates { batch isolate replicate mean leaves }
           byIsolate { isolate observed verdict adjusted { value lower upper } }
         }
@@ -59,6 +60,7 @@ export function useSettings(): Settings {
     scale: url.text('scale') as Settings['scale'],
     dpi: url.number('day'),
     isolate: url.text('isolate'),
+    disease: url.text('disease'),
     pooled: Boolean(url.text('pooled')),
     susceptibleCheckValue: url.number('checkValue'),
   };
@@ -70,10 +72,11 @@ export function settingsParams({
   scale,
   dpi,
   isolate,
+  disease,
   pooled,
   susceptibleCheckValue,
 }: Settings): Params {
-  return { trait, scale, day: dpi, isolate, pooled, checkValue: susceptibleCheckValue };
+  return { trait, scale, day: dpi, isolate, disease, pooled, checkValue: susceptibleCheckValue };
 }
 
 export function useAnalysis(ids: string[]): UseQueryResult<ResultOf<typeof AnalysisQuery>> {
@@ -90,6 +93,8 @@ export function useRows(ids: string[], results: Result[]): Row[] {
     severities: [],
     replicates: [],
     byIsolate: [],
+    diseases: [],
+    levelCounts: [],
     ...result,
     ...byName.get(result.cultivar),
     curve: curves.get(result.cultivar),

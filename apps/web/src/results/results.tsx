@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ChartProps } from '../charts/cultivar-rows.ts';
+import { DiseaseChart, LevelTable } from '../charts/diseases.tsx';
 import { DistributionChart } from '../charts/distribution.tsx';
 import { FilePrefix } from '../charts/figure.tsx';
 import { GradesChart } from '../charts/grades.tsx';
@@ -32,6 +33,8 @@ const PAGE = 25;
 export function DetailCharts(props: ChartProps): ReactNode {
   return (
     <>
+      <DiseaseChart {...props} />
+      <LevelTable {...props} />
       <IsolateChart {...props} />
       <div className="columns">
         <DistributionChart {...props} />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { diseaseName } from '../leaves/diseases.tsx';
 import { Choice, Toggle } from '../ui/controls.tsx';
 import { useUrl } from '../ui/url.ts';
 import { type Analysis, useSettings } from './analysis.ts';
@@ -30,6 +31,19 @@ export function TraitControls({ analysis }: { analysis?: Analysis }): ReactNode 
         options={traits}
         onChange={(key) => url.set({ trait: key })}
       />
+      {(settings.disease || (analysis?.diseases.length ?? 0) > 0) && (
+        <Choice
+          label="Disease"
+          value={settings.disease}
+          options={[
+            ['', 'All together'],
+            ...(analysis?.diseases ?? [settings.disease ?? '']).map(
+              (name) => [name, diseaseName(name)] as const,
+            ),
+          ]}
+          onChange={(disease) => url.set({ disease })}
+        />
+      )}
       {names.size > 1 && (
         <Choice
           label="Isolate"

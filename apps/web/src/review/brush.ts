@@ -1,4 +1,4 @@
-import { BACKGROUND, HEALTHY, LESION } from '#grading';
+import { BACKGROUND, HEALTHY, LESION, lesionColour } from '#grading';
 
 export interface Point {
   x: number;
@@ -59,7 +59,7 @@ export function tinted(cells: Uint8Array, width: number): ImageData {
   const picture = new ImageData(width, cells.length / width);
   for (const [at, cell] of cells.entries()) {
     if (cell === BACKGROUND) picture.data.set([10, 30, 60, 130], 4 * at);
-    else if (cell >= LESION) picture.data.set([255, 47, 185, 95], 4 * at);
+    else if (cell >= LESION) picture.data.set([...lesionColour(cell), 110], 4 * at);
   }
   return picture;
 }

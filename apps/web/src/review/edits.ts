@@ -4,6 +4,7 @@ import { LeafFields } from '../leaves/fields.ts';
 export const ReviewFields = graphql(
   `fragment ReviewFields on Observation @_unmask {
     ...LeafFields
+    diseases { disease percent stage } level
     sites { reaction confirmed sporulation diameterMm }
     course { id dpi thrownOut currentGrade { severityPercent grade source lesionDiameterMm } measuredGrade { mask { pictureUrl } } }
   }`,
@@ -12,12 +13,22 @@ export const ReviewFields = graphql(
 
 export type ReviewedLeaf = ResultOf<typeof ReviewFields>;
 
-/** What the tools need to know of a protocol. */
+/** What the tools need to know of an experiment. */
 export interface Rules {
   gradeLimits: number[];
+  /** Those that are measured separately. */
   diseases: string[];
   readsSites: boolean;
 }
+
+export const RulesFields = graphql(`
+  fragment RulesFields on Experiment @_unmask { diseases protocol { gradeLimits readsSites } }
+`);
+
+export const rulesOf = ({ diseases, protocol }: ResultOf<typeof RulesFields>): Rules => ({
+  ...protocol,
+  diseases,
+});
 
 /** Each edit answers with the leaf's history, whose first entry undoes it. */
 export interface Edited {
@@ -50,7 +61,7 @@ export const Exclude = graphql(`
   }
 `);
 export const Paint = graphql(`
-  mutation Paint($leaf: SeenLeaf!, $cells: String!) { leaf: paintLeaf(leaf: $leaf, cells: $cells) { changes { id } } }
+  mutation Paint($leaf: SeenLeaf!, $cells: String!, $diseases: [String!]!) { leaf: paintLeaf(leaf: $leaf, cells: $cells, diseases: $diseases) { changes { id } } }
 `);
 export const Revert = graphql(`mutation Revert($id: ID!) { revertChange(id: $id) { id } }`);
 

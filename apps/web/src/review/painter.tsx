@@ -6,11 +6,11 @@ import {
   useRef,
   useState,
 } from 'react';
-import { BACKGROUND, HEALTHY, LESION } from '#grading';
+import { BACKGROUND, HEALTHY, LESION, renamed, UNNAMED } from '#grading';
+import { diseaseName, Swatch } from '../leaves/diseases.tsx';
 import { cellsOf, type Mask, packed } from '../leaves/fields.ts';
 import { Toggle } from '../ui/controls.tsx';
 import { Field } from '../ui/field.tsx';
-import { words } from '../ui/format.ts';
 import { useKeys } from '../ui/keys.ts';
 import { SeverityChip } from '../ui/severity.tsx';
 import { type Point, severityOfCells, stroke, tinted } from './brush.ts';
@@ -20,21 +20,38 @@ interface PainterProps {
   mask: Mask;
   picture: string;
   rules: Rules;
-  onSave(cells: string): void;
+  onSave(painting: { cells: string; diseases: string[] }): void;
   onCancel(): void;
 }
 
 const MOVE = -1;
 const MAX_ZOOM = 8;
 
-function toolsFor({ diseases }: Rules): [value: number, name: string][] {
-  const lesions = diseases.length > 1 ? diseases.map(words) : ['Lesion'];
-  return [
-    ...lesions.map((name, at): [number, string] => [LESION + at, name]),
-    [HEALTHY, 'Healthy'],
-    [BACKGROUND, 'Background'],
-    [MOVE, 'Move'],
-  ];
+/** The mask with a value for each disease that can be painted. Lesions with no name come last. */
+function onPalette(
+  { cells, diseases: own }: Mask,
+  rules: Rules,
+): { cells: Uint8Array; diseases: string[] } {
+  const mask = { cells: cellsOf(cells), diseases: own };
+  const shown = [...new Set(mask.cells)]
+    .filter((value) => value >= LESION)
+    .map((value) => own[value - LESION] ?? UNNAMED);
+  const diseases = [...new Set([...rules.diseases, ...shown])];
+  return renamed(mask, diseases.length ? diseases : [UNNAMED]);
+}
+
+function toolsFor(diseases: string[]): [value: number, name: ReactNode][] {
+  const lesions = diseases.map((disease, at): [number, ReactNode] => [
+    LESION + at,
+    diseases.length > 1 ? (
+      <span key={disease}>
+        <Swatch place={at} /> {diseaseName(disease)}
+      </span>
+    ) : (
+      'Lesion'
+    ),
+  ]);
+  return [...lesions, [HEALTHY, 'Healthy'], [BACKGROUND, 'Background'], [MOVE, 'Move']];
 }
 
 /** Keeps the middle of the view where it is as the zoom changes. */
@@ -66,7 +83,9 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
   const { width, height, window } = mask;
   const canvas = useRef<HTMLCanvasElement>(null);
   const last = useRef<Point | null>(null);
-  const [cells, setCells] = useState(() => cellsOf(mask.cells));
+  const [start] = useState(() => onPalette(mask, rules));
+  const [cells, setCells] = useState(start.cells);
+  const [diseases, setDiseases] = useState(start.diseases);
   const [undone, setUndone] = useState<Uint8Array[]>([]);
   const [value, setValue] = useState(LESION);
   const [size, setSize] = useState(16);
@@ -114,7 +133,19 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
     setUndone(undone.slice(0, -1));
   };
   const severity = severityOfCells(cells);
-  const save = () => severity !== null && onSave(packed(cells));
+  const save = () => severity !== null && onSave({ cells: packed(cells), diseases });
+  const named = diseases.length > 1;
+  function addDisease(): void {
+    const name = prompt('What is the disease called?')?.trim().toLowerCase().replace(/\s+/g, '-');
+    if (!name) return;
+    const all = [...new Set([...diseases, name])];
+    setDiseases(all);
+    setValue(LESION + all.indexOf(name));
+  }
+  function nameAll(): void {
+    setUndone([...undone, cells]);
+    setCells(cells.map((cell) => (cell >= LESION ? value : cell)));
+  }
   useKeys({
     l: () => setValue(LESION),
     h: () => setValue(HEALTHY),
@@ -130,7 +161,7 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
     <section className="card" aria-label="Painter">
       <div className="row spread">
         <fieldset className="segments" aria-label="Paint">
-          {toolsFor(rules).map(([tool, name]) => (
+          {toolsFor(diseases).map(([tool, name]) => (
             <button
               key={tool}
               type="button"
@@ -140,6 +171,11 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
               {name}
             </button>
           ))}
+          {named && (
+            <button type="button" onClick={addDisease}>
+              Another disease…
+            </button>
+          )}
         </fieldset>
         <div className="row">
           <output className="headline" aria-label="Severity as painted">
@@ -211,6 +247,11 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
         >
           +
         </button>
+        {named && value >= LESION && (
+          <button type="button" onClick={nameAll}>
+            All lesions are {diseaseName(diseases[value - LESION] ?? UNNAMED).toLowerCase()}
+          </button>
+        )}
         <Toggle label="Stay inside the leaf" checked={insideOnly} onChange={setInsideOnly} />
         <Toggle label="Show the mask" checked={shown} onChange={setShown} />
       </div>

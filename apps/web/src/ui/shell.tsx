@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import Image from 'next/image';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import { UserMenu } from '../account/menu.tsx';
 import { isEntrance } from '../api/client.ts';
 
@@ -24,12 +24,18 @@ export function Tabs({
   links: [href: string, text: string][];
 }): ReactNode {
   const path = usePathname();
+  const reveal = useCallback(
+    (tab: HTMLAnchorElement | null) =>
+      tab?.parentElement?.scrollTo(tab.offsetLeft - innerWidth / 3, 0),
+    [],
+  );
   return (
     <nav className="tabs no-print" aria-label={label}>
       {links.map(([href, text]) => (
         <Link
           key={href}
           href={href}
+          ref={href.split('?')[0] === path ? reveal : undefined}
           prefetch={href === '/explorer/' ? false : null}
           aria-current={href.split('?')[0] === path ? 'page' : undefined}
         >
@@ -55,6 +61,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
               ['/', 'Experiments'],
               ['/cultivars/', 'Cultivars'],
               ['/protocols/', 'Protocols'],
+              ['/models/', 'Models'],
               ['/labels/', 'Scale labels'],
               ['/explorer/', 'GraphQL'],
             ]}

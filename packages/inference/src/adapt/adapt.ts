@@ -1,8 +1,8 @@
 import { randomLcg } from 'd3-random';
-import { counted, LESION, type Protocol, UserError } from '#grading';
+import { counted, LESION, type Protocol, UNNAMED, UserError } from '#grading';
 import { modelBytes, sha256Of } from '../model/file.ts';
 import type { Head } from '../model/head.ts';
-import { diseasesOf, type Errors, type Manifest, UNNAMED } from '../model/manifest.ts';
+import { diseasesOf, type Errors, type Manifest } from '../model/manifest.ts';
 import type { Model } from '../model/networks.ts';
 import { namedOnlyAs } from '../model/tissue.ts';
 import { type Classes, classesFor } from './classes.ts';

@@ -1,6 +1,6 @@
-import { diseaseColumn, LESION, type Protocol, UserError } from '#grading';
+import { diseaseColumn, LESION, type Protocol, UNNAMED, UserError } from '#grading';
 import type { ModelFile } from '../model/file.ts';
-import { diseasesOf, UNNAMED } from '../model/manifest.ts';
+import { diseasesOf } from '../model/manifest.ts';
 
 export const MAX_DISEASES = 20;
 const RESERVED = ['background', 'healthy', 'severity', UNNAMED];
@@ -20,7 +20,7 @@ export interface Classes {
 
 const keyOf = (name: string) => diseaseColumn(name, 'percent');
 
-function checkNames(names: string[]): void {
+export function checkDiseaseNames(names: string[]): void {
   for (const [index, name] of names.entries()) {
     if (
       !/^\p{L}[\p{L}\p{M}\p{N} +._'-]{0,59}$/u.test(name) ||
@@ -53,7 +53,7 @@ export function classesFor(
   const highest = Math.max(LESION, ...present);
   const unnamed = given?.length === 1 && given[0] === UNNAMED;
   const names = given?.length && !unnamed ? given : assumedNames(known, protocol, highest);
-  checkNames(names);
+  checkDiseaseNames(names);
   if (!names.length) {
     return { diseases: [], inherited: 0, untaught: [], shown: [], values: new Map() };
   }

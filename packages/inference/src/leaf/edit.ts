@@ -1,4 +1,4 @@
-import { BACKGROUND, type Box, type LeafMask, UserError } from '#grading';
+import { BACKGROUND, type Box, type LeafMask, renamed, UNNAMED, UserError } from '#grading';
 import { type Areas, areasInPhoto } from './areas.ts';
 import { type Lesion, measureLesions } from './lesions.ts';
 import { type Shape, shapeOf } from './shape.ts';
@@ -22,10 +22,15 @@ const MARGIN = 0.08;
 
 /** Measures a mask that a person has made, just as a model's is. */
 export function measureMask(mask: LeafMask): MeasuredMask {
-  const areas = areasInPhoto(mask);
+  const { pixelsByDisease: counts, ...areas } = areasInPhoto(mask, mask.diseases);
   if (areas.leafPixels === 0)
     throw new UserError('Nothing of the leaf is left. If it is not a leaf, remove it instead.');
-  return { ...areas, mask, lesions: measureLesions(mask), shape: shapeOf(mask) };
+  const { [UNNAMED]: unnamed, ...named } = counts;
+  const lesions = measureLesions(mask, mask.diseases).map(({ disease, ...lesion }) =>
+    disease && disease !== UNNAMED ? { ...lesion, disease } : lesion,
+  );
+  // While any lesion has no name, no disease's share is known.
+  return { ...areas, pixelsByDisease: unnamed ? {} : named, mask, lesions, shape: shapeOf(mask) };
 }
 
 /** Paints masks on a new grid over `window`. Where they overlap, disease wins. */
@@ -34,7 +39,10 @@ function repainted(masks: LeafMask[], window: Box, cellsPerPixel: number): LeafM
     Math.ceil(n * cellsPerPixel),
   ) as [number, number];
   const cells = new Uint8Array(width * height);
-  for (const { window: own, ...mask } of masks) {
+  const diseases = [
+    ...new Set(masks.flatMap((mask) => (mask.diseases?.length ? mask.diseases : UNNAMED))),
+  ];
+  for (const { window: own, ...mask } of masks.map((each) => renamed(each, diseases))) {
     for (let y = 0, at = 0; y < height; y++) {
       const photoY = window.y + ((y + 0.5) * window.height) / height;
       const row = Math.floor(((photoY - own.y) * mask.height) / own.height);
@@ -46,7 +54,7 @@ function repainted(masks: LeafMask[], window: Box, cellsPerPixel: number): LeafM
       }
     }
   }
-  return { window, width, height, cells };
+  return { window, width, height, cells, diseases };
 }
 
 function boxFrom(left: number, top: number, right: number, bottom: number): Box {

@@ -71,7 +71,7 @@ export async function measureLeaf(
     uncertainty,
     diagnosis: diagnosable ? (await diagnose(model, crop, mask)).diagnosis : null,
     lesions: areas.lesionPixels ? measureLesions(mask, diseases) : [],
-    mask,
+    mask: { ...mask, diseases },
   };
   return { ...leaf, flags: flagsOf(leaf, look, photo, protocol) };
 }

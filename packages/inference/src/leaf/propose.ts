@@ -23,7 +23,7 @@ export async function proposeMask(
   const cells = chances[BACKGROUND].map((_, at) =>
     chances.reduce((best, plane, value) => (plane[at]! > chances[best]![at]! ? value : best), 0),
   );
-  const mask = { window, ...plan.size, cells };
+  const mask = { window, ...plan.size, cells, diseases: named };
   nameLesions(mask, diseases);
   return mask;
 }

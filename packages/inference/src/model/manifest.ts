@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { LESION, type Protocol } from '#grading';
+import { LESION, type Protocol, UNNAMED } from '#grading';
 
 const side = z.int().check(z.gte(64), z.lte(2048));
 
@@ -41,8 +41,6 @@ export const manifestSchema = z.object({
   ),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
-
-export const UNNAMED = 'lesion';
 
 /**
  * The diseases that mask values 2 and up stand for. Empty where lesions go unnamed: the model has

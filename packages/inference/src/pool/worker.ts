@@ -9,7 +9,7 @@ import { type Device, loadModel, type Model } from '../model/networks.ts';
 import type { PhotoSource } from '../photo/open.ts';
 import { maskPng } from '../render/masks.ts';
 import { overlayJpeg } from '../render/overlay.ts';
-import { heatMapPng, previewJpeg, windowJpegs } from '../render/views.ts';
+import { cellsPng, heatMapPng, maskedPartJpeg, previewJpeg, windowJpegs } from '../render/views.ts';
 
 export interface ModelChoice {
   path: string;
@@ -64,6 +64,9 @@ const tasks = {
     model: ModelChoice;
     mask: LeafMask;
   }): Promise<Uint8Array> => heatMapPng(await modelFor(task.model), task.photo, task.mask),
+  maskedPart: (task: { photo: string; mask: LeafMask }): Promise<Uint8Array> =>
+    maskedPartJpeg(task.photo, task.mask),
+  cellsPng,
   measureMask,
   mergeMasks,
   splitMask: (task: { mask: LeafMask; line: Line }) => splitMask(task.mask, task.line),

@@ -1,5 +1,5 @@
 import type { Box, LeafMask } from '#grading';
-import { longSide, rescaled } from '../grid/grid.ts';
+import { longSide, type Picture, rescaled } from '../grid/grid.ts';
 import { diagnose } from '../leaf/diagnose.ts';
 import { cropOf } from '../leaf/measure-leaf.ts';
 import { sideForCrops, WORKING_SIDE } from '../measure-photo.ts';
@@ -37,15 +37,19 @@ export async function windowJpegs(
   );
 }
 
+async function partUnder(source: PhotoSource, mask: LeafMask): Promise<Picture> {
+  const photo = await openPhoto(source);
+  const plan = { window: mask.window, size: mask };
+  return cropOf(await photo.picture(sideForCrops(photo, [plan])), photo, plan);
+}
+
 /** The Grad-CAM map of a leaf's diagnosis, to lay over its window: clear, through red, to yellow. */
 export async function heatMapPng(
   model: Model,
   source: PhotoSource,
   mask: LeafMask,
 ): Promise<Buffer> {
-  const photo = await openPhoto(source);
-  const plan = { window: mask.window, size: mask };
-  const crop = await cropOf(await photo.picture(sideForCrops(photo, [plan])), photo, plan);
+  const crop = await partUnder(source, mask);
   const { heat } = await diagnose(model, crop, mask);
   const peak = Math.max(...heat.data, 1e-6);
   const levels = { ...heat, data: Uint8Array.from(heat.data, (value) => (255 * value) / peak) };
@@ -55,6 +59,20 @@ export async function heatMapPng(
     data.set([255, Math.max(0, 2 * level - 270), 40, Math.min(200, 1.3 * level)], 4 * at);
   }
   return fromRaw({ ...mask, data }, 4)
+    .png()
+    .toBuffer();
+}
+
+/** A mask's window of the photo, with a pixel for each cell. */
+export async function maskedPartJpeg(source: PhotoSource, mask: LeafMask): Promise<Buffer> {
+  return fromRaw(await partUnder(source, mask))
+    .jpeg({ quality: 95, chromaSubsampling: '4:4:4' })
+    .toBuffer();
+}
+
+export function cellsPng(mask: LeafMask): Promise<Buffer> {
+  return fromRaw({ ...mask, data: mask.cells }, 1)
+    .toColourspace('b-w')
     .png()
     .toBuffer();
 }

@@ -7,8 +7,8 @@ import { list, rounded } from '../wording.ts';
 import { daysOf } from './readings.ts';
 
 /** A grade alone stands for the middle of its range. */
-function severityOf({ severity, grade }: LeafRow, limits: GradeLimits): number {
-  return severity ?? ((limits[grade! - 1] ?? 0) + limits[grade!]!) / 2;
+function severityOf({ totalSeverity, severity, grade }: LeafRow, limits: GradeLimits): number {
+  return totalSeverity ?? severity ?? ((limits[grade! - 1] ?? 0) + limits[grade!]!) / 2;
 }
 
 function controlsOf(
@@ -39,7 +39,7 @@ function controlsOf(
     });
   };
 
-  const scored = batch.filter((row) => row.severity != null || row.grade != null);
+  const scored = batch.filter((row) => (row.totalSeverity ?? row.severity ?? row.grade) != null);
   for (const { cultivar, role } of checks) {
     if (role === 'standard') continue;
     const limit = role === 'susceptible' ? controls.susceptibleAtLeast : controls.resistantAtMost;

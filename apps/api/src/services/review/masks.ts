@@ -1,10 +1,10 @@
 import { inflateRawSync } from 'node:zlib';
-import { type Box, LESION, type LeafMask, severityPercent, UserError } from '#grading';
-import type { Line, MeasuredMask } from '#inference';
+import { type Box, LESION, type LeafMask, severityPercent, UNNAMED, UserError } from '#grading';
+import { checkDiseaseNames, type Line, MAX_DISEASES, type MeasuredMask } from '#inference';
 import { type Observation, Prisma } from '../../generated/prisma/client.ts';
 import { requireRole } from '../access.ts';
 import type { Context } from '../context.ts';
-import { type Edit, editableTrial, editing, type Trial } from '../editing.ts';
+import { type Edit, editableTrial, editing } from '../editing.ts';
 import { addGrades, maskOf } from '../grades.ts';
 import { imageById } from '../images.ts';
 import { wholeNumber } from '../names.ts';
@@ -26,11 +26,14 @@ export interface SentMask extends Omit<LeafMask, 'cells'> {
   cells: string;
 }
 
-function unpacked({ cells: packed, ...grid }: SentMask, { protocol }: Trial): LeafMask {
+function unpacked({ cells: packed, ...grid }: SentMask): LeafMask {
   const count =
     wholeNumber(grid.width, "mask's width", 1, MAX_MASK_SIDE) *
     wholeNumber(grid.height, "mask's height", 1, MAX_MASK_SIDE);
-  const highest = LESION + Math.max(0, protocol.diseases.length - 1);
+  const { diseases = [] } = grid;
+  wholeNumber(diseases.length, 'number of diseases', 0, MAX_DISEASES);
+  checkDiseaseNames(diseases.filter((_, at) => at !== diseases.indexOf(UNNAMED)));
+  const highest = LESION + Math.max(0, diseases.length - 1);
   try {
     const cells = inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: count });
     if (cells.length === count && cells.every((cell) => cell <= highest)) return { ...grid, cells };
@@ -55,8 +58,9 @@ async function remeasure(
   { db, user, experiment }: Edit,
   id: number,
   measured: MeasuredMask,
+  painted = false,
 ): Promise<void> {
-  await addGrades(db, experiment.protocol, { source: 'PERSON', author: user.name }, [
+  await addGrades(db, experiment.protocol, { source: 'PERSON', author: user.name, painted }, [
     [id, measured],
   ]);
   await db.observation.update({
@@ -83,15 +87,20 @@ async function addObservation(
   return db.observation.update({ where: { id }, data: { removed: false } });
 }
 
-export async function paintLeaf(context: Context, seen: Seen, cells: string): Promise<Observation> {
+export async function paintLeaf(
+  context: Context,
+  seen: Seen,
+  cells: string,
+  diseases?: string[],
+): Promise<Observation> {
   const leaf = await leafToEdit(context, seen.id);
-  const experiment = await editableTrial(context, leaf.experimentId);
+  const present = presentMask(leaf);
   const measured = await context.pool.run(
     'measureMask',
-    unpacked({ ...presentMask(leaf), cells }, experiment),
+    unpacked({ ...present, cells, diseases: diseases ?? present.diseases }),
   );
   return editingLeaf(context, seen, async (edit, { id, currentGrade }) => {
-    await remeasure(edit, id, measured);
+    await remeasure(edit, id, measured, true);
     return `Painted: severity from ${percentText(currentGrade?.severityPercent)} to ${severityOf(measured)}`;
   });
 }
@@ -143,12 +152,13 @@ export async function proposeMask(
   requireRole(context, 'EDITOR');
   const { files, pool } = context;
   const image = await imageById(context, imageId);
-  const { modelSha256 } = await editableTrial(context, image.experimentId);
+  const { modelSha256, protocol } = await editableTrial(context, image.experimentId);
   checkWindow(window, image);
   return pool.run('proposeMask', {
     photo: files.pathOf(image.sha256),
     model: { path: files.pathOf(modelSha256), device: 'cpu' },
     window,
+    protocol,
   });
 }
 
@@ -162,10 +172,7 @@ export async function addLeaf(
   requireRole(context, 'EDITOR');
   const image = await imageById(context, imageId);
   checkWindow(sent.window, image);
-  const measured = await context.pool.run(
-    'measureMask',
-    unpacked(sent, await editableTrial(context, image.experimentId)),
-  );
+  const measured = await context.pool.run('measureMask', unpacked(sent));
   return editing(context, image.experimentId, async (edit) => {
     const { replicateIds, dpi, path } = await edit.db.image.findUniqueOrThrow({
       where: { id: imageId },

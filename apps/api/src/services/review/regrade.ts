@@ -2,6 +2,7 @@ import { counted } from '#grading';
 import type { Experiment } from '../../generated/prisma/client.ts';
 import type { Context } from '../context.ts';
 import { editing } from '../editing.ts';
+import { currentModel } from '../models/store.ts';
 import { notFound } from '../names.ts';
 
 /** Pins an experiment to a model, by default the one that new experiments get, and grades it again. */
@@ -12,8 +13,9 @@ export async function regradeExperiment(
 ): Promise<Experiment> {
   const regraded = await editing(context, id, async ({ db, journal, experiment }) => {
     const model =
-      (await db.model.findUnique({ where: { sha256: sha256 ?? context.modelSha256 } })) ??
-      notFound('model');
+      (await db.model.findUnique({
+        where: { sha256: sha256 ?? (await currentModel({ ...context, db }, experiment.protocol)) },
+      })) ?? notFound('model');
     const count = await db.$executeRaw`
       INSERT INTO "Job" ("imageId") SELECT id FROM "Image" WHERE "experimentId" = ${id} AND state = 'GRADED'
       ON CONFLICT DO NOTHING`;

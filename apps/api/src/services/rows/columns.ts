@@ -1,4 +1,4 @@
-import type { Protocol } from '#grading';
+import { diseaseColumn } from '#grading';
 
 export const LEVELS = ['leaf', 'lesion', 'replicate', 'cultivar'] as const;
 export type Level = (typeof LEVELS)[number];
@@ -166,11 +166,16 @@ const SPECS: Record<Level, Specs> = {
 
 /** Starts the key of a disease's share, which no fixed column's does. */
 export const SHARE_OF = 'share of ';
+export const STAGE_OF = 'stage of ';
 
-/** The diseases that get a column each. */
-export function separateDiseases({ diseases }: Pick<Protocol, 'diseases'>): string[] {
-  return diseases.length > 1 ? diseases : [];
-}
+const LEVEL: Column = {
+  key: 'level',
+  name: 'level',
+  type: 'integer',
+  unit: null,
+  description:
+    'Names the stages of its two largest diseases, from 0 to 9. Count levels, and never average them.',
+};
 
 export function columnsOf(level: Level, diseases: string[] = []): Column[] {
   const fixed = Object.entries(SPECS[level]).map(([key, [type, description, unit = null]]) => {
@@ -180,13 +185,23 @@ export function columnsOf(level: Level, diseases: string[] = []): Column[] {
   const shares = (level === 'leaf' || level === 'replicate' ? diseases : []).map(
     (disease): Column => ({
       key: SHARE_OF + disease,
-      name: `${disease.replaceAll('-', '_')}_percent`,
+      name: diseaseColumn(disease, 'percent'),
       type: 'number',
       unit: OF_LEAF,
-      description: `The area of ${disease} in the masks that count. Blank where it was not measured.`,
+      description: `The part of the severity that is ${disease}. Blank where it was not measured.`,
     }),
   );
-  return [...fixed, ...shares];
+  if (level !== 'leaf' || diseases.length === 0) return [...fixed, ...shares];
+  const stages = diseases.map(
+    (disease): Column => ({
+      key: STAGE_OF + disease,
+      name: diseaseColumn(disease, 'stage'),
+      type: 'text',
+      unit: null,
+      description: `\`initial\`, \`mid\`, \`severe\` or \`end\`. Blank where it has no ${disease}.`,
+    }),
+  );
+  return [...fixed, ...shares, ...stages, LEVEL];
 }
 
 /** The data dictionary, itself a table. */

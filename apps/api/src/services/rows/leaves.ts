@@ -1,5 +1,6 @@
-import { areaInMm2, equivalentDiameter, severityPercent, type Trait } from '#grading';
+import { areaInMm2, equivalentDiameter, stageOf, type Trait } from '#grading';
 import { judgeBatches } from '#statistics';
+import { levelOfShares, sharesOf } from '../../analysis/diseases.ts';
 import { ledgerOf, type Reading, UNDATED, type Unit } from '../../analysis/ledger.ts';
 import { isCounted } from '../../analysis/rulings.ts';
 import { lesionValues, sitesOf } from '../../analysis/sites.ts';
@@ -12,8 +13,8 @@ import {
   type LesionRow,
   type REVIEWS,
   SHARE_OF,
+  STAGE_OF,
   type STATUSES,
-  separateDiseases,
 } from './columns.ts';
 import type { Portion, Slot } from './slots.ts';
 
@@ -82,7 +83,7 @@ export function leafRowsOf({ ledger, slots }: Portion, { roles, withheld }: Cont
   const [diameters, growths, efficiencies] = traits.map((t) => lesionValues(counted, sites, t));
   const places = new Map<Reading | undefined, number>(counted.map((reading, at) => [reading, at]));
   const unfollowed = unfollowedUnits(readings);
-  const diseases = separateDiseases(experiment.protocol);
+  const diseases = experiment.diseases;
 
   return slots.map((slot) => {
     const { unit, dpi, reading, ruling } = slot;
@@ -143,12 +144,16 @@ export function leafRowsOf({ ledger, slots }: Portion, { roles, withheld }: Cont
       leafId: slot.leafId,
       observationId: seen?.id ?? null,
     };
-    const shares = diseases.map((disease) => {
-      const pixels = status === 'measured' ? source?.pixelsByDisease?.[disease] : undefined;
-      const share = pixels === undefined ? null : severityPercent(pixels, seen?.leafPixels ?? 1);
-      return [SHARE_OF + disease, share];
+    if (diseases.length === 0) return row;
+    const shares = counts ? sharesOf(counts) : {};
+    const figures = diseases.flatMap((disease) => {
+      const share = shares[disease] ?? null;
+      return [
+        [SHARE_OF + disease, share],
+        [STAGE_OF + disease, share ? stageOf(share) : null],
+      ];
     });
-    return Object.assign(row, Object.fromEntries(shares));
+    return Object.assign(row, Object.fromEntries(figures), { level: levelOfShares(shares) });
   });
 }
 

@@ -1,7 +1,7 @@
 import { unitsOf } from '../../analysis/ledger.ts';
 import type { Context } from '../context.ts';
 import type { Trial } from '../editing.ts';
-import { columnsOf, type Level, type Row, separateDiseases, type Table } from './columns.ts';
+import { columnsOf, type Level, type Row, type Table } from './columns.ts';
 import { controlsOf, leafRowsOf, lesionRowsOf } from './leaves.ts';
 import { portionsOf } from './slots.ts';
 import { cultivarRowsOf, replicateRowsOf } from './summaries.ts';
@@ -22,8 +22,7 @@ export async function* livePages(
     const leaves = leafRowsOf(portion, controls);
     if (levels.includes('leaf')) yield ['leaf', leaves];
     if (levels.includes('lesion')) yield ['lesion', lesionRowsOf(portion, leaves)];
-    if (levels.includes('replicate'))
-      yield ['replicate', replicateRowsOf(leaves, experiment.protocol)];
+    if (levels.includes('replicate')) yield ['replicate', replicateRowsOf(leaves, experiment)];
   }
 }
 
@@ -31,5 +30,5 @@ export function liveTable(context: Context, experiment: Trial, level: Level): Ta
   async function* pages() {
     for await (const [, rows] of livePages(context, experiment, [level])) yield rows;
   }
-  return { columns: columnsOf(level, separateDiseases(experiment.protocol)), pages: pages() };
+  return { columns: columnsOf(level, experiment.diseases), pages: pages() };
 }

@@ -14,7 +14,6 @@ import {
   LEVELS,
   type Level,
   type Row,
-  separateDiseases,
   type Table,
 } from './columns.ts';
 import { livePages } from './live.ts';
@@ -54,7 +53,7 @@ export async function takeSnapshot(
   // The rows are read outside the transaction, which would hold up everyone for that long.
   const stamp = await stampOf(context.db, experimentId);
   const experiment = await trialById(context, experimentId);
-  const diseases = separateDiseases(experiment.protocol);
+  const diseases = experiment.diseases;
   const columns = Object.fromEntries(LEVELS.map((level) => [level, columnsOf(level, diseases)]));
   const pages: { level: Level; number: number; cells: string }[] = [];
   const hash = createHash('sha256');

@@ -1,4 +1,3 @@
-import type { Protocol } from '#grading';
 import { groupBy, mean } from '#statistics';
 import { resultsOf } from '../../analysis/results.ts';
 import type { Context } from '../context.ts';
@@ -9,11 +8,10 @@ import {
   type ReplicateRow,
   type Row,
   SHARE_OF,
-  separateDiseases,
 } from './columns.ts';
 
 /** A row for each replicate on each day. */
-export function replicateRowsOf(leaves: LeafRow[], protocol: Protocol): ReplicateRow[] {
+export function replicateRowsOf(leaves: LeafRow[], { protocol, diseases }: Trial): ReplicateRow[] {
   const trays = groupBy(leaves, ({ trial, cultivar, isolate, replicate, dpi }) =>
     JSON.stringify([trial, cultivar, isolate, replicate, dpi]),
   );
@@ -26,7 +24,7 @@ export function replicateRowsOf(leaves: LeafRow[], protocol: Protocol): Replicat
     };
     const count = (...wanted: string[]) =>
       own.filter((l) => wanted.includes(l.status ?? '')).length;
-    const shares = separateDiseases(protocol).map((disease) => SHARE_OF + disease);
+    const shares = diseases.map((disease) => SHARE_OF + disease);
     return {
       trial,
       cultivar,

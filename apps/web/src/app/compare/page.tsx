@@ -3,6 +3,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { graphql, type ResultOf, useData } from '../../api/client.ts';
+import { DiseaseChart } from '../../charts/diseases.tsx';
 import { RankingChart } from '../../charts/ranking.tsx';
 import { Gallery } from '../../leaves/gallery.tsx';
 import {
@@ -112,6 +113,7 @@ function SideBySide({
       {only && others.length === 0 && <p className="headline">{finding(only)}.</p>}
       <Notes notes={analysis.notes.filter(({ level }) => level !== 'INFO')} />
       <RankingChart {...chart} />
+      <DiseaseChart {...chart} />
       <Loaded query={differences}>
         {(data) => (
           <Differences pairs={data.analysis.differences} results={results} analysis={analysis} />

@@ -5,13 +5,21 @@ import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
 import { graphql, type ResultOf, request, useData } from '../../api/client.ts';
+import { diseaseName, Shares } from '../../leaves/diseases.tsx';
 import { largePicture, seen } from '../../leaves/fields.ts';
 import { LeafScore, placeOf } from '../../leaves/gallery.tsx';
 import { LayerToggles, LeafPicture, useLayers } from '../../leaves/layers.tsx';
 import { scaleText } from '../../leaves/scale.tsx';
 import { ChangeFields, Changes } from '../../review/changes.tsx';
 import { Course, Relink } from '../../review/course.tsx';
-import { type Edited, Paint, type ReviewedLeaf, ReviewFields } from '../../review/edits.ts';
+import {
+  type Edited,
+  Paint,
+  type ReviewedLeaf,
+  ReviewFields,
+  RulesFields,
+  rulesOf,
+} from '../../review/edits.ts';
 import { Painter } from '../../review/painter.tsx';
 import { ReviewTools } from '../../review/tools.tsx';
 import { Toggle } from '../../ui/controls.tsx';
@@ -25,16 +33,16 @@ const LeafQuery = graphql(
       ...ReviewFields
       removed previousId nextId nextFlaggedId
       changes { ...ChangeFields }
-      experiment { id name editable protocol { gradeLimits diseases readsSites } }
+      experiment { id name editable ...RulesFields }
       image { id path pixelsPerMm scaleSource }
       byModel: modelGrade { severityPercent uncertainty diagnosis confidence heatMapUrl model { sha256 } mask { window { x y width height } } }
       detail: measuredGrade {
         leafPixels leafMm2
-        lesions { x y pixels diameterPixels areaMm2 diameterMm limitedByMargin limitedByLesion }
+        lesions { x y disease pixels diameterPixels areaMm2 diameterMm limitedByMargin limitedByLesion }
       }
     }
   }`,
-  [ReviewFields, ChangeFields],
+  [ReviewFields, ChangeFields, RulesFields],
 );
 
 type Observation = NonNullable<ResultOf<typeof LeafQuery>['observation']>;
@@ -65,7 +73,10 @@ function LesionTable({ lesions }: { lesions: Lesions }): ReactNode {
           <tbody>
             {lesions.slice(0, LESIONS_LISTED).map((lesion, index) => (
               <tr key={`${lesion.x},${lesion.y}`}>
-                <td>{index + 1}</td>
+                <td>
+                  {index + 1}
+                  {lesion.disease && ` · ${diseaseName(lesion.disease)}`}
+                </td>
                 <td className="number">{area(lesion.pixels, lesion.areaMm2)}</td>
                 <td className="number">
                   {lesion.diameterMm === null
@@ -221,9 +232,11 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             <Painter
               mask={mask}
               picture={largePicture(mask)}
-              rules={experiment.protocol}
+              rules={rulesOf(experiment)}
               onCancel={() => setPainted(null)}
-              onSave={(cells) => edit.mutate(() => request(Paint, { leaf: seen(painted), cells }))}
+              onSave={(painting) =>
+                edit.mutate(() => request(Paint, { leaf: seen(painted), ...painting }))
+              }
             />
           ) : (
             <Picture leaf={leaf} />
@@ -238,6 +251,11 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
                 {meaning}
               </p>
             ))}
+            <Shares
+              shares={leaf.diseases}
+              level={leaf.level}
+              order={leaf.measuredGrade?.mask?.diseases ?? []}
+            />
             <Facts leaf={leaf} />
             <Course leaf={leaf} />
             {experiment.editable && detail && <Relink leaf={leaf} experimentId={experiment.id} />}
@@ -246,7 +264,7 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             <ReviewTools
               key={leaf.version}
               leaf={leaf}
-              rules={experiment.protocol}
+              rules={rulesOf(experiment)}
               send={(send) => edit.isPending || edit.mutate(send)}
               onPaint={() => setPainted(leaf)}
             />

@@ -10,6 +10,7 @@ import { Gallery, placeOf } from '../../leaves/gallery.tsx';
 import { PhotoEditor } from '../../leaves/photo-editor.tsx';
 import { scaleText } from '../../leaves/scale.tsx';
 import { ChangeFields, Changes } from '../../review/changes.tsx';
+import { RulesFields, rulesOf } from '../../review/edits.ts';
 import { Loaded, Missing, Problem, Title } from '../../ui/states.tsx';
 import { href, useUrl } from '../../ui/url.ts';
 import { PlaceFields, PlaceForm, PlaceImage } from '../../upload/placing.tsx';
@@ -20,11 +21,11 @@ const PhotoQuery = graphql(
       ...PlaceFields
       path state message withdrawn replacedById placedBy width height takenAt takenBy pixelsPerMm scaleSource previewUrl originalUrl
       changes { ...ChangeFields }
-      experiment { id name editable protocol { gradeLimits diseases readsSites } }
+      experiment { id name editable ...RulesFields }
     }
     observations(filter: { imageId: $id }, first: 1000) { nodes { ...LeafFields } }
   }`,
-  [LeafFields, PlaceFields, ChangeFields],
+  [LeafFields, PlaceFields, ChangeFields, RulesFields],
 );
 
 type Photo = NonNullable<ResultOf<typeof PhotoQuery>['image']>;
@@ -74,7 +75,7 @@ function PhotoView({ photo, leaves }: { photo: Photo; leaves: Leaf[] }): ReactNo
           <PhotoEditor
             photo={{ ...photo, width, height }}
             leaves={leaves}
-            rules={experiment.protocol}
+            rules={rulesOf(experiment)}
             editable={experiment.editable && state === 'GRADED'}
           />
         )}

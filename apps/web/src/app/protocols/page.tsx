@@ -12,7 +12,7 @@ const ProtocolsQuery = graphql(`
   query AllProtocols {
     protocols {
       nodes {
-        name version title own unit trait gradeLimits susceptibleAtLeast resistantAtMost mockAtMost
+        name version title own diseases unit trait gradeLimits susceptibleAtLeast resistantAtMost mockAtMost
         method replicates leaves dpi sporesPerMl volumeMicrolitres side
       }
     }
@@ -69,6 +69,11 @@ function ProtocolForm({ base, onDone }: { base: Protocol; onDone(): void }): Rea
     const protocol = {
       title: field('title'),
       basedOn: base.name,
+      diseases: field('diseases')
+        .toLowerCase()
+        .split(/[,;]/)
+        .map((name) => name.trim().replace(/\s+/g, '-'))
+        .filter(Boolean),
       gradeLimits: limitsOf(field('gradeLimits')),
       ...Object.fromEntries(Object.keys(CHOICES).map((name) => [name, field(name)])),
       ...Object.fromEntries(
@@ -110,6 +115,12 @@ function ProtocolForm({ base, onDone }: { base: Protocol; onDone(): void }): Rea
           wide
           required
           defaultValue={base.gradeLimits.join(', ')}
+        />
+        <Field
+          label="Diseases, with commas between"
+          name="diseases"
+          wide
+          defaultValue={base.diseases.join(', ')}
         />
       </div>
       <div className="toolbar">

@@ -5,11 +5,12 @@ import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
 import { graphql, request, useData } from '../../../api/client.ts';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
+import { Shares } from '../../../leaves/diseases.tsx';
 import { largePicture, seen } from '../../../leaves/fields.ts';
 import { LeafScore, placeOf } from '../../../leaves/gallery.tsx';
 import { LayerToggles, LeafPicture, useLayers } from '../../../leaves/layers.tsx';
 import { Course } from '../../../review/course.tsx';
-import { Paint, type ReviewedLeaf, type Rules } from '../../../review/edits.ts';
+import { Paint, type ReviewedLeaf, type Rules, rulesOf } from '../../../review/edits.ts';
 import { Painter } from '../../../review/painter.tsx';
 import { ReviewTools } from '../../../review/tools.tsx';
 import { type Queue, useQueue } from '../../../review/use-queue.ts';
@@ -47,7 +48,7 @@ function Current({
           picture={largePicture(mask)}
           rules={rules}
           onCancel={() => setPainting(false)}
-          onSave={(cells) => queue.send(() => request(Paint, { leaf: seen(leaf), cells }))}
+          onSave={(painting) => queue.send(() => request(Paint, { leaf: seen(leaf), ...painting }))}
         />
       ) : (
         <section className="card">
@@ -81,6 +82,7 @@ function Current({
                 {named && `${leaf.replicate.cultivar.name} · `}
                 {placeOf(leaf)} · leaf {leaf.position}
               </Link>
+              <Shares shares={leaf.diseases} level={leaf.level} order={mask.diseases} />
               {reasons.map((reason) => (
                 <p key={reason} className="notice warning">
                   {reason}
@@ -104,8 +106,8 @@ function Current({
   );
 }
 
-function Reviewing({ experiment: { id, protocol } }: { experiment: Experiment }): ReactNode {
-  const queue = useQueue(id);
+function Reviewing({ experiment }: { experiment: Experiment }): ReactNode {
+  const queue = useQueue(experiment.id);
   const { current } = queue;
   useKeys(current ? {} : { u: queue.undo });
   return (
@@ -116,7 +118,7 @@ function Reviewing({ experiment: { id, protocol } }: { experiment: Experiment })
           key={`${current.observation.id} ${current.observation.version}`}
           leaf={current.observation}
           reasons={current.reasons}
-          rules={protocol}
+          rules={rulesOf(experiment)}
           queue={queue}
         />
       )}
@@ -158,9 +160,14 @@ function ReviewView({ experiment }: { experiment: Experiment }): ReactNode {
             </span>
           )}
         </p>
-        <Link href={href('/experiment/validation/', { id })}>
-          Check the model against blind scores
-        </Link>
+        <span className="row">
+          <Link href={href('/experiment/validation/', { id })}>
+            Check the model against blind scores
+          </Link>
+          <Link href={href('/models/', { protocol: experiment.protocol.name })}>
+            Teach it from corrections
+          </Link>
+        </span>
       </div>
       {editable ? (
         <Reviewing key={id} experiment={experiment} />

@@ -14,7 +14,7 @@ import { Problem } from '../../../ui/states.tsx';
 import { href } from '../../../ui/url.ts';
 
 const StateQuery = graphql(`
-  query State($id: ID!) { experiment(id: $id) { newerModel model { sha256 } monitor { toReview alerts { dismissedBy } } } }
+  query State($id: ID!) { experiment(id: $id) { otherModel model { sha256 } monitor { toReview alerts { dismissedBy } } } }
 `);
 const Rename = graphql(
   `mutation Rename($id: ID!, $name: String!) { renameExperiment(id: $id, name: $name) { id } }`,
@@ -81,14 +81,14 @@ function Model({ experiment: { id, editable, hasLeaves } }: { experiment: Experi
       <h2>Model</h2>
       <p className="muted">
         Graded by model <code>{state?.model.sha256.slice(0, 12)}</code>.{' '}
-        {state?.newerModel
-          ? 'There is a newer one. Grading again keeps what people have accepted, corrected and excluded.'
+        {state?.otherModel
+          ? 'New experiments get another one. Grading again keeps what people have accepted, corrected and excluded.'
           : 'It is the current one.'}
       </p>
-      {state?.newerModel && (
+      {state?.otherModel && (
         <div>
           <button type="button" disabled={!editable} onClick={() => regrade.mutate({ id })}>
-            {hasLeaves ? 'Grade again with the newer model' : 'Use the newer model'}
+            {hasLeaves ? 'Grade again with the current model' : 'Use the current model'}
           </button>
         </div>
       )}
