@@ -27,7 +27,6 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'teaching a model',
     };
     for (const [folder, severities] of Object.entries(trays))
       await server.upload(id, `${folder}/a.jpg`, tray(severities));
-    await server.graded(id);
   });
 
   const leaves = async (cultivar) =>
@@ -47,6 +46,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'teaching a model',
     ).analysis;
 
   test('lesions go unnamed, and say so, until a person names them with the brush', async () => {
+    await server.graded(id);
     const [first, ...rest] = await leaves('Bosc');
     expect(first.diseases).toEqual([]);
     await page.goto(`${server.url}/experiment/?id=${id}`);
