@@ -55,6 +55,18 @@ test('a folder imported twice exports the severities that `grade` gives, once ea
   });
 });
 
+test('a wrong leaf count is flagged, and its leaves still count', async () => {
+  const files = [2, 2, 1, 2].map((count, at) => [
+    `Orla/${at + 1}/a.jpg`,
+    tray(Array(count).fill(20)),
+  ]);
+  expect(await run('Counts', await folderOf(Object.fromEntries(files)))).toMatchObject({
+    code: 0,
+    stderr: 'warning: Orla, replicate 3 has 1 leaf, where most have 2.\n',
+  });
+  expect(await exported('Counts')).toHaveLength(7);
+});
+
 test('a sheet places photos after a preview, and the rest are named and wait', async () => {
   const folder = await folderOf({
     'IMG_1.jpg': tray([20]),

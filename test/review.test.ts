@@ -83,6 +83,7 @@ onBothDatabases((newDatabase) =>
         expect.closeTo(1, 1.5),
         expect.closeTo(0.5, 0.7),
       ]);
+      await expect(edit('useModelGrade', split)).rejects.toThrow(/split or merged/);
       await revert(split);
       expect(await areas()).toEqual(whole);
 

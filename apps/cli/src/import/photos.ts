@@ -155,6 +155,20 @@ async function awaitGrading(
   return told;
 }
 
+/** Those about the inbox and about unreadable photos are told photo by photo. */
+async function alertsOf(client: Client, id: string): Promise<string[]> {
+  type Alert = { code: string; message: string; dismissedBy: string | null };
+  const query =
+    'query ($id: ID!) { experiment(id: $id) { monitor { alerts { code message dismissedBy } } } }';
+  const { experiment } = await client.ask<{ experiment: { monitor: { alerts: Alert[] } } | null }>(
+    query,
+    { id },
+  );
+  return (experiment?.monitor.alerts ?? []).flatMap(({ code, message, dismissedBy }) =>
+    dismissedBy || ['INBOX', 'PHOTOS_POOR'].includes(code) ? [] : message,
+  );
+}
+
 /** Returns whether every photo found its place. */
 export async function importPhotos(client: Client, id: string, photos: Photo[]): Promise<boolean> {
   const names = await readNames(client, id, photos);
@@ -196,6 +210,7 @@ export async function importPhotos(client: Client, id: string, photos: Photo[]):
       'in the inbox': inbox,
       failed: refused + unplaced.size - inbox,
     }).flatMap(([what, number]) => (number ? `${number} ${what}` : []));
+    for (const message of await alertsOf(client, id)) progress.say(`warning: ${message}`);
     progress.stop();
     console.log(`Added ${[counted(count('added'), 'photo'), ...others].join('; ')}.`);
     return refused + unplaced.size === 0;

@@ -3,8 +3,8 @@ import { groupBy, list } from '#statistics';
 import type { Ledger } from '../../analysis/ledger.ts';
 import type { Image } from '../../generated/prisma/client.ts';
 import { type Alert, alert, pageOf } from './alert.ts';
-import { type Appointment, isMiscounted } from './schedule.ts';
-import { unitText } from './trays.ts';
+import { type Appointment, isMiscounted, usualCounts } from './schedule.ts';
+import { onDay, unitText } from './trays.ts';
 
 const POOR: readonly Flag[] = ['blur', 'exposure', 'few-pixels', 'cut-by-frame'];
 
@@ -24,7 +24,7 @@ export function photoAlerts(
   images: Pick<Image, 'id' | 'state'>[],
   schedule: Appointment[],
 ): Alert[] {
-  const { id } = ledger.experiment;
+  const { id, plan } = ledger.experiment;
   const alerts: Alert[] = [];
   const idsIn = (state: Image['state']) =>
     images.filter((image) => image.state === state).map((image) => image.id);
@@ -45,17 +45,18 @@ export function photoAlerts(
       ),
     );
   }
-  const miscounted = settled ? schedule.filter(isMiscounted) : [];
+  const miscounted = settled ? (plan ? schedule : usualCounts(ledger)).filter(isMiscounted) : [];
   const [first] = miscounted;
   if (first) {
     const more =
       miscounted.length > 1
         ? ` The count is wrong in ${counted(miscounted.length - 1, 'more case')}.`
         : '';
-    const message = `${unitText(first.unit)} has ${counted(first.found, 'leaf', 'leaves')} on day ${first.dpi}, where ${first.expected} are expected.${more}`;
-    const href = more
-      ? pageOf('/experiment/monitor/', { id, show: 'miscounted' })
-      : pageOf('/photo/', { id: first.imageId });
+    const message = `${unitText(first.unit)} has ${counted(first.found, 'leaf', 'leaves')}${onDay(first.dpi)}, where ${plan ? `${first.expected} are expected` : `most have ${first.expected}`}.${more}`;
+    const href =
+      more && plan
+        ? pageOf('/experiment/monitor/', { id, show: 'miscounted' })
+        : pageOf('/photo/', { id: first.imageId });
     alerts.push(
       alert('leaf-count', [newest(miscounted.map(({ imageId }) => imageId ?? 0))], message, href),
     );

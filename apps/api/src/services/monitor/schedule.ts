@@ -1,5 +1,5 @@
 import { groupBy } from '#statistics';
-import type { Ledger, Unit } from '../../analysis/ledger.ts';
+import type { Ledger, Reading, Unit } from '../../analysis/ledger.ts';
 import type { Image } from '../../generated/prisma/client.ts';
 import { daysLater } from '../dates.ts';
 
@@ -15,7 +15,11 @@ export interface Appointment {
   expected: number;
 }
 
-export function isMiscounted({ imageId, found, expected }: Appointment): boolean {
+type Count = Pick<Appointment, 'unit' | 'imageId' | 'found' | 'expected'> & { dpi: number | null };
+
+const USUAL_SHARE = 0.7;
+
+export function isMiscounted({ imageId, found, expected }: Count): boolean {
   return imageId !== null && found !== expected;
 }
 
@@ -60,4 +64,19 @@ export function scheduleOf(
         return { unit, dpi, date, state, imageId, found, expected };
       }),
     );
+}
+
+/** With no plan, a replicate is expected to have as many leaves as most do, if they agree. */
+export function usualCounts({ readings, leavesOut }: Ledger): Count[] {
+  const photographed = readings.filter(({ imageId, otherSide }) => imageId !== null && !otherSide);
+  const trays = [...groupBy(photographed, ({ unit, dpi }) => `${unit.id} ${dpi}`).values()];
+  const [expected = 0, agreeing = []] =
+    [...groupBy(trays, (own) => own.length)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+  if (agreeing.length < USUAL_SHARE * trays.length) return [];
+  return trays.flatMap((own) => {
+    const [{ unit, dpi, imageId }] = own as [Reading];
+    return leavesOut(unit.id, dpi).length
+      ? []
+      : { unit, dpi, imageId, expected, found: own.length };
+  });
 }

@@ -123,18 +123,32 @@ export function scoreLeaf(context: Context, seen: Seen, score: Score): Promise<O
 
 /** Sets aside every correction of a leaf, which goes back in the review queue. */
 export function useModelGrade(context: Context, seen: Seen): Promise<Observation> {
-  return editingLeaf(context, seen, async ({ db }, { id, modelGradeId, currentGrade }) => {
-    if (!modelGradeId) throw new UserError('No model has graded this leaf.');
-    const { currentGrade: now } = await db.observation.update({
-      where: { id },
-      data: {
-        currentGradeId: modelGradeId,
-        measuredGradeId: modelGradeId,
-        reviewedBy: null,
-        sites: Prisma.DbNull,
-      },
-      include: { currentGrade: true },
-    });
-    return `Severity from ${percentText(currentGrade?.severityPercent)} back to the model's ${percentText(now?.severityPercent)}`;
-  });
+  return editingLeaf(
+    context,
+    seen,
+    async ({ db }, { id, modelGradeId, measuredGradeId, currentGrade }) => {
+      if (!modelGradeId) throw new UserError('No model has graded this leaf.');
+      const reshaped = {
+        observationId: id,
+        source: 'PERSON',
+        painted: false,
+        leafPixels: { not: null },
+      } as const;
+      if (measuredGradeId !== modelGradeId && (await db.grade.count({ where: reshaped })))
+        throw new UserError(
+          "This leaf was split or merged, so the model's outline no longer fits it. Revert that in its history.",
+        );
+      const { currentGrade: now } = await db.observation.update({
+        where: { id },
+        data: {
+          currentGradeId: modelGradeId,
+          measuredGradeId: modelGradeId,
+          reviewedBy: null,
+          sites: Prisma.DbNull,
+        },
+        include: { currentGrade: true },
+      });
+      return `Severity from ${percentText(currentGrade?.severityPercent)} back to the model's ${percentText(now?.severityPercent)}`;
+    },
+  );
 }
