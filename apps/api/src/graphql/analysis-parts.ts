@@ -12,182 +12,189 @@ import type {
 } from '#statistics';
 import type { StudyNote } from '../analysis/notes.ts';
 import type { StudyInoculation } from '../analysis/study.ts';
-import { builder, wordEnum } from './builder.ts';
+import { wordEnum } from './builder.ts';
+import { maybe, plainType } from './fields.ts';
 
-export const AnalysedTraitType = builder.objectRef<AnalysedTrait>('AnalysedTrait').implement({
-  fields: (t) => ({
-    key: t.exposeString('key'),
-    label: t.exposeString('label'),
-    unit: t.exposeString('unit', {
-      description: '`%`, `mm` or `mm/day`. rAUDPC is given times 100.',
-    }),
-    days: t.exposeIntList('days', { description: 'The days that went into it.' }),
-  }),
+const SE = 'Its standard error, on the analysis scale.';
+const DF = 'Its degrees of freedom.';
+
+export const AnalysedTraitType = plainType<AnalysedTrait>(
+  'AnalysedTrait',
+  'What the cultivars were compared by.',
+)({
+  key: ['String', 'Stable, unlike the label.'],
+  label: ['String', 'What people call it.'],
+  unit: ['String', '`%`, `mm`, `mm/day` or empty. rAUDPC is given times 100.'],
+  days: [['Int'], 'The days post inoculation that went into it.'],
 });
 
-export const AdjustedMeanType = builder.objectRef<AdjustedMean>('AdjustedMean').implement({
-  description: "A mean adjusted for blocks. `value` and its 95% interval are in the trait's unit.",
-  fields: (t) => ({
-    value: t.exposeFloat('value'),
-    lower: t.exposeFloat('lower'),
-    upper: t.exposeFloat('upper'),
-    estimate: t.exposeFloat('estimate', { description: 'On the analysis scale.' }),
-    se: t.exposeFloat('se', { description: 'On the analysis scale.' }),
-    df: t.exposeFloat('df'),
-  }),
+export const AdjustedMeanType = plainType<AdjustedMean>(
+  'AdjustedMean',
+  'A mean adjusted for blocks.',
+)({
+  value: ['Float', "The mean, in the trait's unit."],
+  lower: ['Float', "The lower end of its 95% interval, in the trait's unit."],
+  upper: ['Float', "The upper end of its 95% interval, in the trait's unit."],
+  estimate: ['Float', 'The mean, on the analysis scale.'],
+  se: ['Float', SE],
+  df: ['Float', DF],
 });
 
-export const DifferenceType = builder.objectRef<Difference>('CheckDifference').implement({
-  description: "The cultivar minus the check, on the analysis scale, with Dunnett's p.",
-  fields: (t) => ({
-    difference: t.exposeFloat('difference'),
-    se: t.exposeFloat('se'),
-    df: t.exposeFloat('df'),
-    p: t.exposeFloat('p'),
-  }),
+export const DifferenceType = plainType<Difference>(
+  'CheckDifference',
+  "A cultivar against the check, by Dunnett's test.",
+)({
+  difference: ['Float', 'The cultivar minus the check, on the analysis scale.'],
+  se: ['Float', SE],
+  df: ['Float', DF],
+  p: ['Float', 'From 0 to 1, adjusted for all comparisons with the check.'],
 });
 
-export const PairType = builder.objectRef<PairDifference>('PairDifference').implement({
-  description:
-    "`a` minus `b`, on the analysis scale, with Tukey's p and simultaneous 95% interval.",
-  fields: (t) => ({
-    a: t.exposeString('a'),
-    b: t.exposeString('b'),
-    difference: t.exposeFloat('difference'),
-    lower: t.exposeFloat('lower'),
-    upper: t.exposeFloat('upper'),
-    se: t.exposeFloat('se'),
-    df: t.exposeFloat('df'),
-    p: t.exposeFloat('p'),
-  }),
+export const PairType = plainType<PairDifference>(
+  'PairDifference',
+  "Two cultivars compared, by Tukey's test.",
+)({
+  a: ['String', "One cultivar's name."],
+  b: ['String', "The other's name."],
+  difference: ['Float', '`a` minus `b`, on the analysis scale.'],
+  lower: ['Float', 'The lower end of its simultaneous 95% interval, on the analysis scale.'],
+  upper: ['Float', 'The upper end of its simultaneous 95% interval, on the analysis scale.'],
+  se: ['Float', SE],
+  df: ['Float', DF],
+  p: ['Float', 'From 0 to 1, adjusted for all pairs.'],
 });
 
-const FTestType = builder.objectRef<FTest>('FTest').implement({
-  fields: (t) => ({
-    f: t.exposeFloat('f'),
-    df1: t.exposeFloat('df1'),
-    df2: t.exposeFloat('df2'),
-    p: t.exposeFloat('p'),
-  }),
+const FTestType = plainType<FTest>(
+  'FTest',
+  'A test of one term of the model.',
+)({
+  f: ['Float', 'The F ratio, which has no unit.'],
+  df1: ['Float', "The numerator's degrees of freedom."],
+  df2: ['Float', "The denominator's degrees of freedom."],
+  p: ['Float', 'The p-value, from 0 to 1.'],
 });
 
-const VarianceType = builder.objectRef<{ term: string; variance: number }>('Variance').implement({
-  fields: (t) => ({ term: t.exposeString('term'), variance: t.exposeFloat('variance') }),
+const VarianceType = plainType<{ term: string; variance: number }>(
+  'Variance',
+  'A variance component.',
+)({
+  term: ['String', 'As in the formula: `unit` is the replicate, and `residual` the leaf.'],
+  variance: ['Float', 'On the analysis scale, squared.'],
 });
 
-export const GroupType = builder.objectRef<Group>('Group').implement({
-  description:
-    'Cultivars that shared blocks connect, and the model fitted to them. Null fields could not be estimated.',
-  fields: (t) => ({
-    trials: t.exposeStringList('trials'),
-    isolates: t.exposeStringList('isolates'),
-    cultivarCount: t.int({ resolve: ({ cultivars }) => cultivars.length }),
-    formula: t.string({
-      nullable: true,
-      description: 'As lme4 takes it.',
-      resolve: (g) => g.comparison?.formula,
-    }),
-    variances: t.field({ type: [VarianceType], resolve: (g) => g.comparison?.variances ?? [] }),
-    cultivarTest: t.field({
-      type: FTestType,
-      nullable: true,
-      resolve: (g) => g.comparison?.cultivarTest,
-    }),
-    interactionTest: t.field({
-      type: FTestType,
-      nullable: true,
-      description: 'Cultivar × isolate.',
-      resolve: (g) => g.comparison?.interactionTest,
-    }),
-    heritability: t.float({
-      nullable: true,
-      description: "Cullis's. From one batch it is a repeatability.",
-      resolve: (g) => g.genetics?.heritability,
-    }),
-  }),
+export const GroupType = plainType<Group>(
+  'Group',
+  'Cultivars that shared blocks connect, and the model fitted to them. Null fields could not be estimated.',
+)({
+  trials: [['String'], "Its batches' names."],
+  isolates: [['String'], "Its isolates' names."],
+  cultivarCount: ['Int', 'The number of cultivars in it.', ({ cultivars }) => cultivars.length],
+  formula: ['String?', 'As lme4 takes it.', ({ comparison }) => comparison?.formula],
+  variances: [
+    [VarianceType],
+    'Of the random terms, by REML.',
+    ({ comparison }) => comparison?.variances ?? [],
+  ],
+  cultivarTest: [
+    maybe(FTestType),
+    'Whether the cultivars differ at all.',
+    ({ comparison }) => comparison?.cultivarTest,
+  ],
+  interactionTest: [
+    maybe(FTestType),
+    'Cultivar × isolate.',
+    ({ comparison }) => comparison?.interactionTest,
+  ],
+  heritability: [
+    'Float?',
+    "Cullis's, from 0 to 1. From one batch it is a repeatability.",
+    ({ genetics }) => genetics?.heritability,
+  ],
 });
 
-const ControlType = builder.objectRef<ControlResult>('Control').implement({
-  fields: (t) => ({
-    kind: t.exposeString('kind', { description: '`susceptible`, `resistant` or `mock`.' }),
-    cultivar: t.exposeString('cultivar', { nullable: true }),
-    isolate: t.exposeString('isolate', { nullable: true }),
-    severity: t.exposeFloat('severity', { description: 'Mean of replicate means, in percent.' }),
-    limit: t.exposeFloat('limit'),
-    passed: t.exposeBoolean('passed'),
-  }),
+const ControlType = plainType<ControlResult>(
+  'Control',
+  "A check or the mock, against the protocol's limit.",
+)({
+  kind: ['String', '`susceptible`, `resistant` or `mock`.'],
+  cultivar: ['String?', "The check's name. Null for the mock, which pools all cultivars."],
+  isolate: ['String?', "The isolate's name."],
+  severity: ['Float', 'Mean of replicate means, in percent.'],
+  limit: ['Float', 'In percent: the least for the susceptible check, and the most for the others.'],
+  passed: ['Boolean', 'Whether it is on the right side of its limit.'],
 });
 
-const BatchStatusType = wordEnum('BatchStatus', [
-  'passed',
-  'withheld',
-  'overridden',
-  'unvalidated',
-]);
+const BatchStatusType = wordEnum(
+  'BatchStatus',
+  ['passed', 'withheld', 'overridden', 'unvalidated'],
+  'How its controls did. `UNVALIDATED` has no susceptible check to show that the inoculum worked.',
+);
 
-export const BatchType = builder.objectRef<Batch & { inoculationId?: number }>('Batch').implement({
-  description: 'One inoculation date of one experiment, and how its controls did.',
-  fields: (t) => ({
-    name: t.exposeString('trial'),
-    inoculationId: t.exposeID('inoculationId', {
-      nullable: true,
-      description: 'One of its inoculations, for `overrideControls`.',
-    }),
-    status: t.expose('status', { type: BatchStatusType }),
-    controls: t.expose('controls', { type: [ControlType] }),
-    overrideReason: t.exposeString('overrideReason', { nullable: true }),
-  }),
+export const BatchType = plainType<Batch & { inoculationId?: number }>(
+  'Batch',
+  'One inoculation date of one experiment, and how its controls did.',
+)({
+  name: ['String', 'As it was given, or else its date.', ({ trial }) => trial],
+  inoculationId: ['ID?', 'One of its inoculations, for `overrideControls`.'],
+  status: [BatchStatusType, 'A withheld batch is left out of the ranking.'],
+  controls: [[ControlType], 'Each check with each isolate, and the mock.'],
+  overrideReason: ['String?', 'Why it counts although its controls failed.'],
 });
 
-export const InoculationPartType = builder
-  .objectRef<StudyInoculation & { counted: boolean }>('AnalysedInoculation')
-  .implement({
-    fields: (t) => ({
-      id: t.exposeID('id'),
-      batch: t.exposeString('trial'),
-      isolate: t.exposeString('isolate', { description: 'Empty where it was not recorded.' }),
-      mock: t.exposeBoolean('mock'),
-      counted: t.exposeBoolean('counted', {
-        description: 'Whether its leaves are in the ranking.',
-      }),
-    }),
-  });
-
-const NoteLevelType = wordEnum('NoteLevel', ['blocker', 'warning', 'info']);
-
-export const NoteType = builder.objectRef<StudyNote>('Note').implement({
-  description: 'Something that stops a test, could change a decision, or explains the result.',
-  fields: (t) => ({
-    code: t.exposeString('code', { description: 'Stable, unlike the message.' }),
-    level: t.expose('level', { type: NoteLevelType }),
-    message: t.exposeString('message'),
-    fix: t.exposeString('fix', { nullable: true }),
-    cultivars: t.exposeStringList('cultivars'),
-  }),
+export const InoculationPartType = plainType<StudyInoculation & { counted: boolean }>(
+  'AnalysedInoculation',
+  'An inoculation that has readings.',
+)({
+  id: ['ID', "The inoculation's id."],
+  batch: ['String', "Its batch's name.", ({ trial }) => trial],
+  isolate: ['String', "The isolate's name. Empty where it was not recorded."],
+  mock: ['Boolean', 'Whether it is a water control.'],
+  counted: ['Boolean', 'Whether its leaves are in the ranking.'],
 });
 
-const PointType = builder.objectRef<ProgressCurve['points'][number]>('ProgressPoint').implement({
-  fields: (t) => ({
-    dpi: t.exposeFloat('dpi'),
-    mean: t.exposeFloat('mean', { description: 'Mean of replicate means.' }),
-    se: t.exposeFloat('se', { nullable: true }),
-  }),
+const NoteLevelType = wordEnum(
+  'NoteLevel',
+  ['blocker', 'warning', 'info'],
+  'A blocker stops a test, and a warning could change a decision.',
+);
+
+export const NoteType = plainType<StudyNote>(
+  'Note',
+  'Something that stops a test, could change a decision, or explains the result.',
+)({
+  code: ['String', 'Stable, unlike the message.'],
+  level: [NoteLevelType, 'How much it matters.'],
+  message: ['String', 'What was found, for people.'],
+  fix: ['String?', 'What to do about it.'],
+  cultivars: [['String'], 'Those that it concerns.'],
 });
 
-export const CurveType = builder.objectRef<ProgressCurve>('ProgressCurve').implement({
-  fields: (t) => ({
-    cultivar: t.exposeString('cultivar'),
-    points: t.expose('points', { type: [PointType] }),
-    raudpc: t.exposeFloat('raudpc', { nullable: true, description: 'From 0 to 1.' }),
-  }),
+const PointType = plainType<ProgressCurve['points'][number]>(
+  'ProgressPoint',
+  'A cultivar on one day.',
+)({
+  dpi: ['Float', 'Days post inoculation.'],
+  mean: ['Float', "Mean of replicate means, in the readings' unit: percent or mm."],
+  se: ['Float?', 'Its standard error, in the same unit. Null with one replicate.'],
 });
 
-export const ReproductionType = builder.objectRef<Reproduction>('Reproduction').implement({
-  description:
-    'The data that was analysed, and an lme4 and emmeans script that gives the same numbers.',
-  fields: (t) => ({
-    csv: t.exposeString('csv'),
-    csvName: t.exposeString('csvName', { description: 'The file name that the script reads.' }),
-    script: t.exposeString('script'),
-  }),
+export const CurveType = plainType<ProgressCurve>(
+  'ProgressCurve',
+  "A cultivar's course over the days.",
+)({
+  cultivar: ['String', "The cultivar's name."],
+  points: [[PointType], 'One for each day, in order.'],
+  raudpc: [
+    'Float?',
+    'Relative area under the curve, from 0 to 1. Null for traits other than severity.',
+  ],
+});
+
+export const ReproductionType = plainType<Reproduction>(
+  'Reproduction',
+  'The data that was analysed, and an lme4 and emmeans script that gives the same numbers.',
+)({
+  csv: ['String', 'The data, as CSV.'],
+  csvName: ['String', 'The file name that the script reads.'],
+  script: ['String', 'The R code.'],
 });

@@ -17,9 +17,14 @@ import { builder, PAGE, rowId, wordEnum } from './builder.ts';
 import { TraitType } from './catalogue.ts';
 import { CultivarResultType } from './cultivar-result.ts';
 import { ExperimentType } from './experiment.ts';
+import { plain } from './fields.ts';
 import { ModelCheckType } from './validation.ts';
 
-const ScaleType = wordEnum('AnalysisScale', SCALES);
+const ScaleType = wordEnum(
+  'AnalysisScale',
+  SCALES,
+  'What values are turned into before the model is fitted. `ANGULAR` is arcsin √(percent/100), in radians.',
+);
 const MAX_COMPARED = 100;
 
 function named<Item extends { cultivar: string }>(
@@ -34,25 +39,31 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
   description:
     'Cultivars compared, with replicates as the unit. Mocks and excluded leaves are left out.',
   fields: (t) => ({
-    headline: t.string({
-      description: 'The answer in a sentence.',
-      resolve: ({ analysis }) => analysis.headline,
-    }),
-    trait: t.field({ type: AnalysedTraitType, resolve: ({ analysis }) => analysis.trait }),
-    scale: t.field({ type: ScaleType, resolve: ({ analysis }) => analysis.scale }),
-    days: t.intList({
-      description: 'Every day in the data.',
-      resolve: ({ analysis }) => analysis.days,
-    }),
-    gradeLimits: t.floatList({ resolve: ({ analysis }) => [...analysis.gradeLimits] }),
-    check: t.string({
-      nullable: true,
-      description: 'The cultivar that verdicts refer to.',
-      resolve: ({ analysis }) => analysis.check,
-    }),
-    validated: t.boolean({
-      description: 'Whether every analysed batch passed its controls.',
-      resolve: ({ analysis }) => analysis.validated,
+    ...plain<Results>(t)({
+      headline: ['String', 'The answer in a sentence.', ({ analysis }) => analysis.headline],
+      trait: [AnalysedTraitType, 'What was compared.', ({ analysis }) => analysis.trait],
+      scale: [
+        ScaleType,
+        'The scale on which the model was fitted.',
+        ({ analysis }) => analysis.scale,
+      ],
+      days: [['Int'], 'Every day post inoculation in the data.', ({ analysis }) => analysis.days],
+      gradeLimits: [
+        ['Float'],
+        'The highest severity, in percent, of each grade from 0.',
+        ({ analysis }) => analysis.gradeLimits,
+      ],
+      check: ['String?', 'The cultivar that verdicts refer to.', ({ analysis }) => analysis.check],
+      validated: [
+        'Boolean',
+        'Whether every analysed batch passed its controls.',
+        ({ analysis }) => analysis.validated,
+      ],
+      groups: [
+        [GroupType],
+        "One for each set of cultivars that can be compared. The check's comes first.",
+        ({ analysis }) => analysis.groups,
+      ],
     }),
     cultivars: t.connection({
       type: CultivarResultType,
@@ -61,9 +72,9 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
       resolve: ({ cultivars }, args) =>
         resolveArrayConnection({ args, ...PAGE }, named(cultivars, args.names)),
     }),
-    groups: t.field({ type: [GroupType], resolve: ({ analysis }) => analysis.groups }),
     batches: t.field({
       type: [BatchType],
+      description: 'Each batch, withheld ones included.',
       resolve: ({ analysis, study }) =>
         analysis.batches.map((batch) => ({
           ...batch,
@@ -72,6 +83,7 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
     }),
     inoculations: t.field({
       type: [InoculationPartType],
+      description: 'Those that have readings, whichever isolate was asked for.',
       resolve: ({ analysis, study }) => {
         const units = analysis.cultivars.flatMap(({ replicates }) => replicates);
         return study.inoculations.map((inoculation) => ({
@@ -84,6 +96,7 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
     }),
     notes: t.field({
       type: [NoteType],
+      description: 'What to know before trusting the ranking.',
       resolve: ({ analysis, study }) => [...study.notes, ...analysis.notes],
     }),
     diseases: t.stringList({
@@ -132,6 +145,7 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
     }),
     reproduceInR: t.field({
       type: ReproductionType,
+      description: 'The same analysis, to run in R.',
       resolve: ({ study }, _, { analyst }) =>
         analyst.run('reproduceInR', study.rows, study.options),
     }),
@@ -139,9 +153,12 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
 });
 
 const SettingsType = builder.inputType('AnalysisSettings', {
+  description: 'What to analyse, and how.',
   fields: (t) => ({
     trait: t.field({ type: TraitType, description: "By default the protocol's." }),
-    dpi: t.int({ description: "By default the protocol's day, or else the last." }),
+    dpi: t.int({
+      description: "Days post inoculation. By default the protocol's day, or else the last.",
+    }),
     disease: t.string({
       description: "Analyses this disease's share of the leaf, in place of all lesions together.",
     }),
@@ -170,6 +187,7 @@ builder.queryField('analysis', (t) =>
 builder.prismaObjectField(ExperimentType, 'analysis', (t) =>
   t.field({
     type: AnalysisType,
+    description: 'Its cultivars compared.',
     args: { settings: t.arg({ type: SettingsType }) },
     resolve: ({ id }, { settings }, context) =>
       resultsOf(context, { ...settings, experimentIds: [id] }),

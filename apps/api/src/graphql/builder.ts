@@ -32,8 +32,13 @@ export const builder = new SchemaBuilder<{
   },
 });
 
-builder.queryType({});
-builder.mutationType({});
+builder.queryType({
+  description:
+    'What can be read. An experiment that the caller may not see does not seem to exist.',
+});
+builder.mutationType({
+  description: 'What can be changed. Each change is recorded with its author.',
+});
 
 /** The row number in an `ID` argument or a URL. */
 export function rowId(id: string | number): number {
@@ -45,7 +50,7 @@ export function rowId(id: string | number): number {
 export function wordEnum<const Word extends string>(
   name: string,
   words: readonly Word[],
-  description?: string,
+  description: string,
 ) {
   const values = Object.fromEntries(
     words.map((value) => [value.toUpperCase().replaceAll('-', '_'), { value }]),

@@ -1,11 +1,10 @@
 import type { ReplicateMean, Standing } from '#statistics';
 import type { DiseaseSummary } from '../analysis/diseases.ts';
 import { type CultivarWithLeaves, typicalOf } from '../analysis/results.ts';
-import type { CheckRole } from '../generated/prisma/enums.ts';
 import { AdjustedMeanType, DifferenceType } from './analysis-parts.ts';
 import { builder, wordEnum } from './builder.ts';
 import { CheckRoleType } from './design.ts';
-import { plainType } from './fields.ts';
+import { maybe, plain, plainType } from './fields.ts';
 import { ObservationType } from './observation.ts';
 
 const VerdictType = wordEnum(
@@ -15,35 +14,34 @@ const VerdictType = wordEnum(
 );
 
 const StandingType = builder.interfaceRef<Standing>('Standing').implement({
-  fields: (t) => ({
-    observed: t.exposeFloat('observed', {
-      description: "The mean of its replicate means, in the trait's unit.",
+  description: 'What is known of a cultivar, over all isolates or against one.',
+  fields: (t) =>
+    plain<Standing>(t)({
+      observed: ['Float', "The mean of its replicate means, in the trait's unit."],
+      adjusted: [maybe(AdjustedMeanType), 'Null where it is in no model.'],
+      verdict: [VerdictType, 'How it stands against the check.'],
+      versusCheck: [maybe(DifferenceType), 'Null for the check, and where there is no test.'],
+      letters: ['String?', "Cultivars that share a letter do not differ by Tukey's test."],
     }),
-    adjusted: t.expose('adjusted', { type: AdjustedMeanType, nullable: true }),
-    verdict: t.expose('verdict', { type: VerdictType }),
-    versusCheck: t.expose('versusCheck', { type: DifferenceType, nullable: true }),
-    letters: t.exposeString('letters', {
-      nullable: true,
-      description: "Cultivars that share a letter do not differ by Tukey's test.",
-    }),
-  }),
 });
 
-const IsolateResultType = builder
-  .objectRef<Standing & { isolate: string }>('IsolateResult')
-  .implement({
-    interfaces: [StandingType],
-    fields: (t) => ({ isolate: t.exposeString('isolate') }),
-  });
+type IsolateResult = CultivarWithLeaves['byIsolate'][number];
 
-const ReplicateMeanType = builder.objectRef<ReplicateMean>('ReplicateMean').implement({
-  fields: (t) => ({
-    batch: t.exposeString('trial'),
-    isolate: t.exposeString('isolate'),
-    replicate: t.exposeString('replicate'),
-    mean: t.exposeFloat('mean', { description: "In the trait's unit." }),
-    leaves: t.exposeInt('leaves'),
-  }),
+const IsolateResultType = builder.objectRef<IsolateResult>('IsolateResult').implement({
+  description: 'A cultivar against one isolate.',
+  interfaces: [StandingType],
+  fields: (t) => plain<IsolateResult>(t)({ isolate: ['String', "The isolate's name."] }),
+});
+
+const ReplicateMeanType = plainType<ReplicateMean>(
+  'ReplicateMean',
+  'One replicate, as the analysis takes it.',
+)({
+  batch: ['String', "Its batch's name.", ({ trial }) => trial],
+  isolate: ['String', "The isolate's name. Empty where it was not recorded."],
+  replicate: ['String', "The block's name."],
+  mean: ['Float', "Of its leaves, in the trait's unit."],
+  leaves: ['Int', 'The number of leaves that count.'],
 });
 
 const DiseaseSummaryType = plainType<DiseaseSummary>(
@@ -65,49 +63,36 @@ const DiseaseSummaryType = plainType<DiseaseSummary>(
 export const CultivarResultType = builder
   .objectRef<CultivarWithLeaves>('CultivarResult')
   .implement({
+    description: 'A cultivar in a ranking.',
     interfaces: [StandingType],
     fields: (t) => ({
-      cultivar: t.exposeString('cultivar'),
-      role: t.field({
-        type: CheckRoleType,
-        nullable: true,
-        resolve: ({ role }) => role?.toUpperCase() as CheckRole | undefined,
-      }),
-      group: t.exposeInt('group', {
-        nullable: true,
-        description: 'An index into `groups`; null for the immune, which are listed apart.',
-      }),
-      rank: t.exposeInt('rank', { description: 'From 1, the most resistant, within its group.' }),
-      replicates: t.expose('replicates', { type: [ReplicateMeanType] }),
-      leaves: t.exposeInt('leaves'),
-      incidence: t.exposeFloat('incidence', {
-        description: 'Percent of leaves with a value above zero.',
-      }),
-      blup: t.float({
-        nullable: true,
-        description: "In the trait's unit.",
-        resolve: ({ blup }) => blup?.value,
-      }),
-      diseaseIndex: t.exposeFloat('diseaseIndex', { nullable: true, description: '0 to 100.' }),
-      susceptibility: t.exposeFloat('susceptibility', {
-        nullable: true,
-        description: "On Yuen and Forbes's scale. Needs rAUDPC and `susceptibleCheckValue`.",
-      }),
-      gradeCounts: t.exposeIntList('gradeCounts', { description: 'Leaves in each grade, from 0.' }),
-      severities: t.floatList({
-        description: "Each leaf's severity in percent on the last day analysed, lowest first.",
-        resolve: ({ severities }) => severities.map(({ severity }) => severity),
-      }),
-      diseases: t.expose('diseases', {
-        type: [DiseaseSummaryType],
-        description: 'Empty unless diseases are measured separately.',
-      }),
-      levelCounts: t.exposeIntList('levelCounts', {
-        description: 'The numbers of two-disease leaves at each level, from 0.',
-      }),
-      byIsolate: t.expose('byIsolate', {
-        type: [IsolateResultType],
-        description: 'Empty with a single isolate.',
+      ...plain<CultivarWithLeaves>(t)({
+        cultivar: ['String', "The cultivar's name."],
+        role: [maybe(CheckRoleType), 'Set if it is a check.', ({ role }) => role?.toUpperCase()],
+        group: ['Int?', 'An index into `groups`; null for the immune, which are listed apart.'],
+        rank: ['Int', 'From 1, the most resistant, within its group.'],
+        replicates: [[ReplicateMeanType], 'The units that its mean rests on.'],
+        leaves: ['Int', 'The number of leaves that count.'],
+        incidence: ['Float', 'Percent of leaves with a value above zero.'],
+        blup: [
+          'Float?',
+          "Its mean shrunk towards the trial's, in the trait's unit.",
+          ({ blup }) => blup?.value,
+        ],
+        diseaseIndex: ['Float?', 'Its mean grade over the highest grade, from 0 to 100.'],
+        susceptibility: [
+          'Float?',
+          "On Yuen and Forbes's scale. Needs rAUDPC and `susceptibleCheckValue`.",
+        ],
+        gradeCounts: [['Int'], 'Leaves in each grade, from 0.'],
+        severities: [
+          ['Float'],
+          "Each leaf's severity in percent on the last day analysed, lowest first.",
+          ({ severities }) => severities.map(({ severity }) => severity),
+        ],
+        diseases: [[DiseaseSummaryType], 'Empty unless diseases are measured separately.'],
+        levelCounts: [['Int'], 'The numbers of two-disease leaves at each level, from 0.'],
+        byIsolate: [[IsolateResultType], 'Empty with a single isolate.'],
       }),
       typicalLeaves: t.prismaField({
         type: [ObservationType],

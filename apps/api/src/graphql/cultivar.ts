@@ -61,12 +61,17 @@ builder.queryFields((t) => ({
     },
     totalCount: (_, { containing }, context) =>
       context.db.cultivar.count({ where: cultivarsWhere(context, containing) }),
-    resolve: (query, _, { containing }, context) =>
-      context.db.cultivar.findMany({
+    async resolve(query, _, { containing }, context) {
+      const { cultivar } = context.db;
+      // Prisma starts from any row, so a made-up cursor would tell that a hidden name exists.
+      const start = query.cursor && { ...query.cursor, ...visibleCultivars(context) };
+      if (start && !(await cultivar.count({ where: start }))) return [];
+      return cultivar.findMany({
         ...query,
         where: cultivarsWhere(context, containing),
         orderBy: { key: 'asc' },
-      }),
+      });
+    },
   }),
   cultivar: t.prismaField({
     type: CultivarType,

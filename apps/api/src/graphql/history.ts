@@ -1,9 +1,10 @@
+import { type ResolveCursorConnectionArgs, resolveCursorConnection } from '@pothos/plugin-relay';
 import { EXCLUSION_REASONS, type ExclusionReason, spanText } from '#grading';
 import { groupBy } from '#statistics';
 import type { Change, Exclusion } from '../generated/prisma/client.ts';
 import { isRevertible, revertChange } from '../services/changes.ts';
 import { PRESENT } from '../services/observations.ts';
-import { builder, rowId } from './builder.ts';
+import { builder, PAGE, rowId } from './builder.ts';
 import { ExperimentType } from './experiment.ts';
 import { batched, iso, plain } from './fields.ts';
 import { ImageType } from './image.ts';
@@ -67,6 +68,17 @@ const changesOfImage = batched(async ({ db }, ids: readonly number[]) => {
   return ids.map((id) => byImage.get(id) ?? []);
 });
 
+const exclusionsOf = batched(async ({ db }, ids: readonly number[]) => {
+  const all = await db.exclusion.findMany({
+    where: { leaf: { observations: { some: { experimentId: { in: [...ids] }, ...PRESENT } } } },
+    include: { observation: { select: { experimentId: true } } },
+    orderBy: { id: 'asc' },
+  });
+  const byExperiment = groupBy(all, ({ observation }) => observation.experimentId);
+  // Pothos would take this part of the observation for all of it.
+  return ids.map((id) => byExperiment.get(id)?.map(({ observation: _, ...own }) => own) ?? []);
+});
+
 builder.prismaObjectField(ObservationType, 'changes', (t) =>
   t.field({
     type: [ChangeType],
@@ -90,16 +102,20 @@ builder.prismaObjectFields(ExperimentType, (t) => ({
     totalCount: true,
     query: { orderBy: NEWEST_FIRST },
   }),
-  exclusions: t.prismaConnection({
+  exclusions: t.connection({
     type: ExclusionType,
     description: 'The exclusions in force, in the order of their making.',
-    cursor: 'id',
-    resolve: (query, { id }, _, { db }) =>
-      db.exclusion.findMany({
-        ...query,
-        where: { leaf: { observations: { some: { experimentId: id, ...PRESENT } } } },
-        orderBy: { id: 'asc' },
-      }),
+    resolve: ({ id }, args, context) =>
+      resolveCursorConnection(
+        { args, ...PAGE, toCursor: (exclusion) => String(exclusion.id) },
+        async ({ after, before, limit, inverted }: ResolveCursorConnectionArgs) => {
+          const [from, to] = [after ? rowId(after) : 0, before ? rowId(before) : Infinity];
+          const between = (await exclusionsOf(context, id)).filter(
+            (own) => own.id > from && own.id < to,
+          );
+          return (inverted ? between.reverse() : between).slice(0, limit);
+        },
+      ),
   }),
 }));
 

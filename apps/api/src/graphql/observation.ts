@@ -207,12 +207,17 @@ builder.queryFields((t) => ({
     },
     totalCount: (_, { filter }, context) =>
       context.db.observation.count({ where: whereOf(context, filter) }),
-    resolve: (query, _, { filter, order }, context) =>
-      context.db.observation.findMany({
+    async resolve(query, _, { filter, order }, context) {
+      const { observation } = context.db;
+      // Prisma starts from any row, so a made-up cursor would tell how severe a hidden leaf is.
+      const start = query.cursor && { ...query.cursor, experiment: visible(context) };
+      if (start && !(await observation.count({ where: start }))) return [];
+      return observation.findMany({
         ...query,
         where: whereOf(context, filter),
         orderBy: ORDERS[order],
-      }),
+      });
+    },
   }),
   observation: t.prismaField({
     type: ObservationType,

@@ -16,5 +16,6 @@ import './rows.ts';
 import './analysis.ts';
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
+import { describeRelayTypes } from './relay-descriptions.ts';
 
-export const schema: GraphQLSchema = builder.toSchema();
+export const schema: GraphQLSchema = describeRelayTypes(builder.toSchema());

@@ -26,14 +26,14 @@ const AgreementType = plainType<Agreement>(
 )({
   leaves: ['Int', 'The number of leaves.'],
   ccc: ['Float?', "Lin's concordance, from −1 to 1."],
-  cccLower: ['Float?', 'The lower end of its 95% interval.'],
-  cccUpper: ['Float?', 'The upper end of its 95% interval.'],
+  cccLower: ['Float?', 'The lower end of its 95% interval, from −1 to 1.'],
+  cccUpper: ['Float?', 'The upper end of its 95% interval, from −1 to 1.'],
   meanDifference: ['Float', 'Model minus person, in points of severity.'],
   limitLower: ['Float?', '95% of differences lie above this, in points.'],
   limitUpper: ['Float?', '95% of differences lie below this, in points.'],
   meanAbsoluteError: ['Float', 'In points of severity.'],
   sameGrade: ['Float', 'The share of leaves, from 0 to 1, that get the same grade.'],
-  kappaQuadratic: ['Float?', 'Weighted kappa of the grades.'],
+  kappaQuadratic: ['Float?', 'Weighted kappa of the grades, from −1 to 1.'],
 });
 
 const BlindLeafType = plainType<ValidationScore & { finished: boolean }>(

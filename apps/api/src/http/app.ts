@@ -1,6 +1,7 @@
 import type { ApolloServer } from '@apollo/server';
 import { expressMiddleware } from '@as-integrations/express5';
 import express, { type Express } from 'express';
+import { brapiRoutes } from '../brapi/routes.ts';
 import { installedPath } from '../installation.ts';
 import type { Context, Resources } from '../services/context.ts';
 import { dataRoutes } from './data.ts';
@@ -53,6 +54,7 @@ export function createApp(
     expressMiddleware(apollo, { context: async ({ res }) => contextOf(res) }),
   );
   app.use('/files', fileRoutes(), planRoutes(), dataRoutes(), modelRoutes());
+  app.use('/brapi/v2', brapiRoutes());
   app.use(
     '/_next/static',
     express.static(`${dashboard}/_next/static`, { immutable: true, maxAge: '1y' }),

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { type Edit, editableTrial, editing } from '../editing.ts';
 import { IN_USE } from '../images.ts';
 import { cleanText, notFound } from '../names.ts';
-import type { Hints } from './hints.ts';
+import type { Choice, Hints } from './hints.ts';
 import { namingOf } from './naming.ts';
 import { arrivalOf } from './place.ts';
 import { placeText, settle } from './placing.ts';
@@ -16,6 +16,8 @@ export interface Upload {
   experimentId: number;
   path: string;
   hints: Hints;
+  /** For a new photo whose place hints cannot name. */
+  choice?: Choice;
   /** A photo that the experiment has in another place moves to this one, with its corrections. */
   move?: boolean;
   /** Or only its SHA-256, for a photo that the experiment may have: a resumed upload sends no bytes. */
@@ -92,6 +94,7 @@ export async function addImage(context: Context, given: Upload): Promise<Uploade
         sha256,
         path,
         hints: { ...hints },
+        choice: { ...given.choice },
         takenBy: user.name,
         job: { create: {} },
       },

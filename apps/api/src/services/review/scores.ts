@@ -84,7 +84,7 @@ export interface Score {
 }
 
 /** A typed grade stands for the middle of its range, unless the leaf's severity is in it already. */
-function severityFor(
+export function severityFor(
   { severityPercent, grade }: Score,
   limits: readonly number[],
   present: number | null | undefined,
