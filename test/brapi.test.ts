@@ -14,21 +14,30 @@ onBothDatabases((newDatabase) => {
     server = await serve(await folderOf(), await newDatabase());
     phone = await tokenOf(await joined(server, 'Tess', 'EDITOR'), false);
     id = await server.create('Spring');
-    await server.ask(`mutation { savePlan(experimentId: ${id}, plan: ${planOf(['Cara', 'Sarpo', '=1+1'])}) { id } }`);
+    await server.ask(
+      `mutation { savePlan(experimentId: ${id}, plan: ${planOf(['Cara', 'Sarpo', '=1+1'])}) { id } }`,
+    );
   });
   afterAll(() => server.stop());
 
   /** As Field Book does: the first page, then all the others at once, until it has `totalCount` rows. */
   async function everyPage(path, pageSize = 5) {
-    const page = (number) => brapi(phone, `${path}${path.includes('?') ? '&' : '?'}page=${number}&pageSize=${pageSize}`);
+    const page = (number) =>
+      brapi(phone, `${path}${path.includes('?') ? '&' : '?'}page=${number}&pageSize=${pageSize}`);
     const { totalPages, totalCount } = (await page(0)).metadata.pagination;
-    const pages = await Promise.all(Array.from({ length: totalPages }, (_, number) => page(number)));
+    const pages = await Promise.all(
+      Array.from({ length: totalPages }, (_, number) => page(number)),
+    );
     const rows = pages.flatMap(({ result }) => result.data);
     expect(new Set(rows.map((row) => JSON.stringify(row))).size).toBe(totalCount);
     return rows;
   }
   const unit = (cultivar, replicate, leaf) =>
-    units.find(({ observationUnitName: name }) => name === `${cultivar}, replicate ${replicate}, EU13, 2026-03-02${leaf ? `, leaf ${leaf}` : ''}`).observationUnitDbId;
+    units.find(
+      ({ observationUnitName: name }) =>
+        name ===
+        `${cultivar}, replicate ${replicate}, EU13, 2026-03-02${leaf ? `, leaf ${leaf}` : ''}`,
+    ).observationUnitDbId;
   const score = (row, observationUnitDbId, value, variable = 'severity', device = 'Pixel') => ({
     observationUnitDbId,
     observationVariableDbId: variable,
@@ -41,24 +50,49 @@ onBothDatabases((newDatabase) => {
       { referenceSource: 'Field Book Device', referenceId: device },
     ],
   });
-  const upload = async (...scores) => (await brapi(phone, '/observations', json(scores))).result.data;
+  const upload = async (...scores) =>
+    (await brapi(phone, '/observations', json(scores))).result.data;
   const leavesOf = async (cultivar, replicate) =>
-    (await server.ask(`{ observations(filter: { experimentIds: [${id}], cultivar: "${cultivar}", replicate: "${replicate}" }) {
-      nodes { id version dpi currentGrade { source author severityPercent lesionDiameterMm } } } }`)).observations.nodes;
-  const severities = async (...replicate) => (await leavesOf(...replicate)).map(({ currentGrade }) => currentGrade.severityPercent);
-  const history = async () => (await server.ask(`{ experiment(id: ${id}) { changes { nodes { id author summary } } } }`)).experiment.changes.nodes;
+    (
+      await server.ask(`{ observations(filter: { experimentIds: [${id}], cultivar: "${cultivar}", replicate: "${replicate}" }) {
+      nodes { id version dpi currentGrade { source author severityPercent lesionDiameterMm } } } }`)
+    ).observations.nodes;
+  const severities = async (...replicate) =>
+    (await leavesOf(...replicate)).map(({ currentGrade }) => currentGrade.severityPercent);
+  const history = async () =>
+    (await server.ask(`{ experiment(id: ${id}) { changes { nodes { id author summary } } } }`))
+      .experiment.changes.nodes;
 
   test('Field Book imports the study, with leaves that nobody has seen yet', async () => {
     const { calls } = (await brapi(phone, '/serverinfo')).result;
-    expect(calls).toContainEqual(expect.objectContaining({ service: 'observations', methods: ['GET', 'POST', 'PUT'] }));
+    expect(calls).toContainEqual(
+      expect.objectContaining({ service: 'observations', methods: ['GET', 'POST', 'PUT'] }),
+    );
     const [trial] = await everyPage('/trials?active=true');
     const [study] = await everyPage('/studies?active=true');
     expect(trial).toMatchObject({ programName: 'leafgrade', startDate: '2026-03-02' });
-    expect(study).toMatchObject({ studyDbId: id, studyName: 'Spring', trialDbId: trial.trialDbId, commonCropName: 'potato', seasons: ['2026'] });
-    expect((await everyPage('/observationlevels')).map(({ levelName }) => levelName)).toEqual(['plot', 'sample']);
+    expect(study).toMatchObject({
+      studyDbId: id,
+      studyName: 'Spring',
+      trialDbId: trial.trialDbId,
+      commonCropName: 'potato',
+      seasons: ['2026'],
+    });
+    expect((await everyPage('/observationlevels')).map(({ levelName }) => levelName)).toEqual([
+      'plot',
+      'sample',
+    ]);
     variables = await everyPage(`/variables?studyDbId=${id}`);
-    expect(variables.map(({ trait, scale }) => trait && scale.dataType)).toEqual(['Numerical', 'Ordinal', 'Numerical', 'photo']);
-    expect(variables[1].scale.validValues.categories[2]).toEqual({ value: '2', label: '2: up to 25%' });
+    expect(variables.map(({ trait, scale }) => trait && scale.dataType)).toEqual([
+      'Numerical',
+      'Ordinal',
+      'Numerical',
+      'photo',
+    ]);
+    expect(variables[1].scale.validValues.categories[2]).toEqual({
+      value: '2',
+      label: '2: up to 25%',
+    });
     units = await everyPage(`/observationunits?studyDbId=${id}`);
     const levels = units.map((own) => own.observationUnitPosition.observationLevel.levelName);
     expect([levels.filter((level) => level === 'plot').length, levels.length]).toEqual([6, 18]);
@@ -78,18 +112,27 @@ onBothDatabases((newDatabase) => {
     ];
     const [stored, again] = await Promise.all([upload(...scores), upload(...scores)]);
     expect(again).toEqual(stored);
-    expect(stored[0].externalReferences[0]).toEqual({ referenceSource: 'Field Book Upload', referenceId: '1', referenceID: '1' });
+    expect(stored[0].externalReferences[0]).toEqual({
+      referenceSource: 'Field Book Upload',
+      referenceId: '1',
+      referenceID: '1',
+    });
     const leaves = await leavesOf('Cara', 1);
     expect(leaves).toMatchObject([
       { dpi: 5, currentGrade: { source: 'PERSON', author: 'Tess', severityPercent: 62.5 } },
       { dpi: 5, currentGrade: { severityPercent: 37.5, lesionDiameterMm: 21 } },
     ]);
     expect(await severities('Sarpo', 1)).toEqual([0]);
-    expect((await history()).filter(({ author }) => author === 'Tess')).toMatchObject([{ summary: 'Scored 3 leaves through BrAPI' }]);
+    expect((await history()).filter(({ author }) => author === 'Tess')).toMatchObject([
+      { summary: 'Scored 3 leaves through BrAPI' },
+    ]);
     const listed = await everyPage(`/observations?studyDbId=${id}`);
-    for (const { collector: _, ...own } of stored.slice(0, 4)) expect(listed).toContainEqual(expect.objectContaining(own));
+    for (const { collector: _, ...own } of stored.slice(0, 4))
+      expect(listed).toContainEqual(expect.objectContaining(own));
 
-    await server.ask(`mutation { scoreLeaf(leaf: { id: ${leaves[0].id}, version: ${leaves[0].version} }, severityPercent: 70) { id } }`);
+    await server.ask(
+      `mutation { scoreLeaf(leaf: { id: ${leaves[0].id}, version: ${leaves[0].version} }, severityPercent: 70) { id } }`,
+    );
     await upload(...scores);
     expect(await severities('Cara', 1)).toEqual([70, 37.5]);
   });
@@ -97,10 +140,21 @@ onBothDatabases((newDatabase) => {
   test('an edit keeps its day, NA takes a score back, and an upload can be reverted', async () => {
     const first = score(6, unit('Cara', 2), '40');
     const [{ observationDbId }] = await upload(first);
-    const edit = (value) => brapi(phone, '/observations', put({ [observationDbId]: { ...first, value, observationTimeStamp: '2026-03-09T08:00:00Z' } }));
+    const edit = (value) =>
+      brapi(
+        phone,
+        '/observations',
+        put({
+          [observationDbId]: { ...first, value, observationTimeStamp: '2026-03-09T08:00:00Z' },
+        }),
+      );
     await edit('45');
-    expect(await leavesOf('Cara', 2)).toMatchObject([{ dpi: 5, currentGrade: { severityPercent: 45 } }]);
-    expect(await everyPage(`/observations?observationDbId=${observationDbId}`)).toMatchObject([{ observationUnitDbId: unit('Cara', 2), value: '45' }]);
+    expect(await leavesOf('Cara', 2)).toMatchObject([
+      { dpi: 5, currentGrade: { severityPercent: 45 } },
+    ]);
+    expect(await everyPage(`/observations?observationDbId=${observationDbId}`)).toMatchObject([
+      { observationUnitDbId: unit('Cara', 2), value: '45' },
+    ]);
     await edit('NA');
     expect(await severities('Cara', 2)).toEqual([]);
     await edit('50');
@@ -129,13 +183,26 @@ onBothDatabases((newDatabase) => {
   });
 
   test('its photo is graded in its replicate, and a score then corrects a leaf of it', async () => {
-    const details = { observationUnitDbId: unit('=1+1', 1), imageFileName: 'a.jpg', mimeType: 'image/jpeg', imageTimeStamp: DAY_5 };
+    const details = {
+      observationUnitDbId: unit('=1+1', 1),
+      imageFileName: 'a.jpg',
+      mimeType: 'image/jpeg',
+      imageTimeStamp: DAY_5,
+    };
     const [{ imageDbId }] = (await brapi(phone, '/images', json([details]))).result.data;
-    const content = { method: 'PUT', headers: { 'content-type': 'image/_*' }, body: await tray([10, 50]) };
+    const content = {
+      method: 'PUT',
+      headers: { 'content-type': 'image/_*' },
+      body: await tray([10, 50]),
+    };
     const send = () => brapi(phone, `/images/${imageDbId}/imagecontent`, content);
     expect((await send()).result).toMatchObject({ ...details, imageDbId });
     await send();
-    const renamed = await brapi(phone, `/images/${imageDbId}`, put({ ...details, imageName: 'Tray' }));
+    const renamed = await brapi(
+      phone,
+      `/images/${imageDbId}`,
+      put({ ...details, imageName: 'Tray' }),
+    );
     expect(renamed.result.imageName).toBe('Tray');
     await server.graded(id);
     expect(await server.progress(id)).toEqual({ queued: 0, graded: 1, failed: 0 });
@@ -143,33 +210,55 @@ onBothDatabases((newDatabase) => {
     expect(Math.abs(measured - 50)).toBeLessThan(5);
 
     await upload(score(8, unit('=1+1', 1, 2), '55'));
-    expect(await leavesOf('=1+1', 1)).toMatchObject([{ dpi: 5, currentGrade: { source: 'MODEL' } }, { currentGrade: { severityPercent: 55 } }]);
+    expect(await leavesOf('=1+1', 1)).toMatchObject([
+      { dpi: 5, currentGrade: { source: 'MODEL' } },
+      { currentGrade: { severityPercent: 55 } },
+    ]);
     await upload(score(8, unit('=1+1', 1, 2), 'NA'));
-    expect((await leavesOf('=1+1', 1))[1].currentGrade).toMatchObject({ source: 'MODEL', severityPercent: measured });
+    expect((await leavesOf('=1+1', 1))[1].currentGrade).toMatchObject({
+      source: 'MODEL',
+      severityPercent: measured,
+    });
     expect(await everyPage(`/observationunits?studyDbId=${id}`)).toEqual(units);
   });
 
   test('QBMS finds the study by names, and zero, missing and excluded differ in its table', async () => {
     const [{ id: leaf, version }] = await leavesOf('Cara', 1);
-    await server.ask(`mutation { excludeLeaf(leaf: { id: ${leaf}, version: ${version} }, reason: OTHER, note: "Torn", fromDpi: 5) { id } }`);
+    await server.ask(
+      `mutation { excludeLeaf(leaf: { id: ${leaf}, version: ${version} }, reason: OTHER, note: "Torn", fromDpi: 5) { id } }`,
+    );
     expect(await everyPage('/commoncropnames')).toEqual(['potato']);
     const [{ programDbId }] = await everyPage('/programs');
     const [{ trialDbId }] = await everyPage(`/trials?programDbId=${programDbId}`);
     const [{ studyDbId }] = await everyPage(`/studies?trialDbId=${trialDbId}`);
-    expect((await brapi(phone, `/studies/${studyDbId}`)).result.locationName).toBe((await everyPage('/locations'))[0].locationName);
+    expect((await brapi(phone, `/studies/${studyDbId}`)).result.locationName).toBe(
+      (await everyPage('/locations'))[0].locationName,
+    );
 
     const path = `/observations/table?studyDbId=${studyDbId}`;
     const { headerRow, observationVariables } = (await brapi(phone, path)).result;
     const names = [...headerRow, ...observationVariables.map((own) => own.observationVariableDbId)];
-    const rows = (await everyPage(path)).map((cells) => Object.fromEntries(cells.map((cell, at) => [names[at], cell])));
+    const rows = (await everyPage(path)).map((cells) =>
+      Object.fromEntries(cells.map((cell, at) => [names[at], cell])),
+    );
     expect(rows).toHaveLength(24);
-    const onDay5 = (...leaf) => rows.find((row) => row.observationUnitDbId === unit(...leaf) && row.dpi === '5');
+    const onDay5 = (...leaf) =>
+      rows.find((row) => row.observationUnitDbId === unit(...leaf) && row.dpi === '5');
     expect([onDay5('Sarpo', 1, 1), onDay5('Sarpo', 1, 2), onDay5('Cara', 1, 2)]).toMatchObject([
-      { studyName: 'Spring', status: 'counted', severity: '0', observationTimeStamp: '2026-03-07T12:00:00Z' },
+      {
+        studyName: 'Spring',
+        status: 'counted',
+        severity: '0',
+        observationTimeStamp: '2026-03-07T12:00:00Z',
+      },
       { status: 'missing', severity: '' },
       { status: 'excluded', severity: '', exclusionReason: 'other' },
     ]);
-    expect((await everyPage(`/observations?observationUnitDbId=${unit('Cara', 1, 2)}`)).map(({ value }) => value)).toEqual(['NA', 'NA']);
+    expect(
+      (await everyPage(`/observations?observationUnitDbId=${unit('Cara', 1, 2)}`)).map(
+        ({ value }) => value,
+      ),
+    ).toEqual(['NA', 'NA']);
 
     const search = json({ observationVariableDbIds: ['severity'], pageToken: 0, pageSize: 1000 });
     expect((await brapi(phone, '/search/variables', search)).result.data).toEqual([variables[0]]);

@@ -8,20 +8,30 @@ import { joined, withToken } from './support/people.ts';
 import { photographAndExclude, planAndScore } from './support/scored-trial.ts';
 
 /** Each of these reads an experiment as a whole, once for each experiment. */
-const BY_EXPERIMENT = ['Experiment.analysis', 'Experiment.monitor', 'Observation.exclusion', 'Observation.thrownOut', 'Observation.sites'];
+const BY_EXPERIMENT = [
+  'Experiment.analysis',
+  'Experiment.monitor',
+  'Observation.exclusion',
+  'Observation.thrownOut',
+  'Observation.sites',
+];
 
 const sent = vi.spyOn(pg.Client.prototype, 'query');
 let [server, admin, ids] = [];
 
 async function addTrial(name, cultivars) {
-  const { id } = (await admin.ask(`mutation { createExperiment(name: "${name}") { id } }`)).createExperiment;
+  const { id } = (await admin.ask(`mutation { createExperiment(name: "${name}") { id } }`))
+    .createExperiment;
   await planAndScore(admin, id, cultivars, { leaves: 1 });
   const [leaf] = await photographAndExclude(admin, id, 'Cara/1/a.jpg', [20, 30]);
   return { experiment: id, leaf: leaf.id, image: leaf.image.id, cultivar: 'Cara' };
 }
 
 async function callsOfEachQuery(skip) {
-  const queries = Object.entries(QUERIES).map(([name, [, args]]) => [name, everythingBelow(name, args?.(ids), { skip })]);
+  const queries = Object.entries(QUERIES).map(([name, [, args]]) => [
+    name,
+    everythingBelow(name, args?.(ids), { skip }),
+  ]);
   queries.push(['all observations', everythingBelow('observations', '', { skip, pageSize: 20 })]);
   const calls = {};
   for (const [name, query] of queries) {
@@ -46,7 +56,12 @@ afterAll(() => server.close());
 test('more cultivars, leaves, photos and exclusions take no more calls', async () => {
   const few = await callsOfEachQuery([]);
   expect(Math.min(...Object.values(few))).toBeGreaterThan(0);
-  await planAndScore(admin, ids.experiment, { Cara: 70, Sarpo: 4, Orla: 30, Kondor: 20 }, { leaves: 3 });
+  await planAndScore(
+    admin,
+    ids.experiment,
+    { Cara: 70, Sarpo: 4, Orla: 30, Kondor: 20 },
+    { leaves: 3 },
+  );
   await photographAndExclude(admin, ids.experiment, 'Sarpo/2/a.jpg', [4, 6, 8]);
   expect(await callsOfEachQuery([])).toEqual(few);
 });

@@ -1,5 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { getIntrospectionQuery, Kind, parse, typeFromAST, getNullableType, isEnumType, isInputObjectType, isListType } from 'graphql';
+import {
+  getIntrospectionQuery,
+  getNullableType,
+  isEnumType,
+  isInputObjectType,
+  isListType,
+  Kind,
+  parse,
+  typeFromAST,
+} from 'graphql';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startApollo } from '../apps/api/src/graphql/apollo.ts';
 import { costOf, LIMITS } from '../apps/api/src/graphql/limits.ts';
@@ -16,14 +25,20 @@ const repeated = (count, text) => Array.from({ length: count }, (_, at) => text(
 
 test('cost is what pages multiply, whether given, in a variable or left out', () => {
   expect(cost('{ experiments { totalCount nodes { name } } }')).toBe(100);
-  expect(cost('{ experiments(last: 3) { nodes { entries(first: 7) { nodes { role } } } } }')).toBe(24);
-  const analyses = 'query ($n: Int) { experiments(first: $n) { nodes { ...A } } } fragment A on Experiment { analysis { headline } }';
+  expect(cost('{ experiments(last: 3) { nodes { entries(first: 7) { nodes { role } } } } }')).toBe(
+    24,
+  );
+  const analyses =
+    'query ($n: Int) { experiments(first: $n) { nodes { ...A } } } fragment A on Experiment { analysis { headline } }';
   expect([2, -2, 9999].map((n) => cost(analyses, { n }))).toEqual([2004, 1002, 5_010_000]);
   expect(cost('{ analysis(experimentIds: [1, 2, 3]) { headline } }')).toBe(3001);
 });
 
 test.each([
-  ['TOO_DEEP', `{ observation(id: 1) { ${'image { experiment { exclusions { nodes { observation { '.repeat(3)} id ${'} } } } } '.repeat(3)} } }`],
+  [
+    'TOO_DEEP',
+    `{ observation(id: 1) { ${'image { experiment { exclusions { nodes { observation { '.repeat(3)} id ${'} } } } } '.repeat(3)} } }`,
+  ],
   ['TOO_COSTLY', '{ experiments(first: 5000) { nodes { monitor { done } } } }'],
   ['TOO_COSTLY', `{ observation(id: 1) { ${'course { '.repeat(7)} id ${'} '.repeat(7)} } }`],
   ['TOO_LARGE', `{ ${repeated(16, (at) => `a${at}: me { id }`)} }`],
@@ -46,22 +61,31 @@ function sampleOf(given) {
   if (isListType(type)) return Array(50).fill(sampleOf(type.ofType));
   if (isEnumType(type)) return type.getValues()[0].name;
   if (!isInputObjectType(type)) return { Int: 500, Float: 1, Boolean: true }[type.name] ?? '1';
-  return Object.fromEntries(Object.values(type.getFields()).map((field) => [field.name, sampleOf(field.type)]));
+  return Object.fromEntries(
+    Object.values(type.getFields()).map((field) => [field.name, sampleOf(field.type)]),
+  );
 }
 
 test("the dashboard's queries are within the cost, with pages of 500 and 50 experiments", () => {
   const definitions = readdirSync('apps/web/src', { recursive: true })
     .filter((path) => /\.tsx?$/.test(path))
-    .flatMap((path) => [...readFileSync(`apps/web/src/${path}`, 'utf8').matchAll(/graphql\(\s*`([^`]+)`/g)])
+    .flatMap((path) => [
+      ...readFileSync(`apps/web/src/${path}`, 'utf8').matchAll(/graphql\(\s*`([^`]+)`/g),
+    ])
     .flatMap(([, text]) => parse(text).definitions);
   const fragments = definitions.filter(({ kind }) => kind === Kind.FRAGMENT_DEFINITION);
   const queries = definitions.filter(({ operation }) => operation === 'query');
   expect(queries.length).toBeGreaterThan(30);
   for (const query of queries) {
     const variables = Object.fromEntries(
-      query.variableDefinitions.map(({ variable, type }) => [variable.name.value, sampleOf(typeFromAST(schema, type))]),
+      query.variableDefinitions.map(({ variable, type }) => [
+        variable.name.value,
+        sampleOf(typeFromAST(schema, type)),
+      ]),
     );
     const document = { kind: Kind.DOCUMENT, definitions: [query, ...fragments] };
-    expect.soft(costOf(schema, document, variables), query.name.value).toBeLessThanOrEqual(LIMITS.cost);
+    expect
+      .soft(costOf(schema, document, variables), query.name.value)
+      .toBeLessThanOrEqual(LIMITS.cost);
   }
 });

@@ -14,16 +14,24 @@ test('schema.graphql is the schema that is served', () => {
 
 const types = Object.values(schema.getTypeMap()).filter(({ name }) => !name.startsWith('__'));
 const fields = types.flatMap((type) =>
-  Object.values(type.getFields?.() ?? {}).map((field) => ({ ...field, name: `${type.name}.${field.name}` })),
+  Object.values(type.getFields?.() ?? {}).map((field) => ({
+    ...field,
+    name: `${type.name}.${field.name}`,
+  })),
 );
 
 test('every type, field and input field has a description', () => {
-  expect([...types, ...fields].filter(({ description }) => !description).map(({ name }) => name)).toEqual([]);
+  expect(
+    [...types, ...fields].filter(({ description }) => !description).map(({ name }) => name),
+  ).toEqual([]);
 });
 
 test('the description of every measurement gives its unit or its range', () => {
-  const UNIT = /percent|pixels|\bmm|(milli|micro)litre|points|days|\bunit\b|scale|degrees of freedom|[01] to (1|100)\b/i;
+  const UNIT =
+    /percent|pixels|\bmm|(milli|micro)litre|points|days|\bunit\b|scale|degrees of freedom|[01] to (1|100)\b/i;
   const measurements = fields.filter(({ type }) => getNamedType(type).name === 'Float');
   expect(measurements.length).toBeGreaterThan(50);
-  expect(measurements.filter(({ description }) => !UNIT.test(description)).map(({ name }) => name)).toEqual([]);
+  expect(
+    measurements.filter(({ description }) => !UNIT.test(description)).map(({ name }) => name),
+  ).toEqual([]);
 });

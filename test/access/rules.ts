@@ -17,7 +17,10 @@ const one = ({ experiment }) => `id: ${experiment}`;
 const within = ({ experiment }) => `experimentId: ${experiment}`;
 // An old version, so that an edit which is allowed stops at a conflict and leaves the leaf to others.
 const seen = ({ leaf }) => `{ id: ${leaf}, version: 0 }`;
-const leaf = (more = '') => (ids) => `leaf: ${seen(ids)} ${more}`;
+const leaf =
+  (more = '') =>
+  (ids) =>
+    `leaf: ${seen(ids)} ${more}`;
 const BOX = '{ x: 0, y: 0, width: 64, height: 64 }';
 const PLAN = planOf(['Cara', 'Sarpo', 'Marizqy']);
 
@@ -39,6 +42,7 @@ export const QUERIES = {
   image: ['reader', ({ image }) => `id: ${image}`],
   observation: ['reader', ({ leaf }) => `id: ${leaf}`],
   observations: ['reader', ({ image }) => `filter: { imageId: ${image} }`],
+  leafRows: ['reader', ({ experiment }) => `filter: { experimentIds: [${experiment}] }`],
   analysis: ['reader', ({ experiment }) => `experimentIds: [${experiment}]`],
   planAdvice: ['reader', (ids) => `${within(ids)}, plan: ${PLAN}`],
   previewNames: ['reader', (ids) => `${within(ids)}, uploads: ["path=Marizqy/1/a.jpg"]`],
@@ -68,10 +72,14 @@ export const MUTATIONS = {
   linkLeaf: ['editor', (ids) => leaf(`sameAs: ${ids.otherLeaf}`)(ids)],
   moveLeaf: ['editor', (ids) => leaf(`replicateId: ${ids.replicate}`)(ids)],
   proposeMask: ['editor', ({ image }) => `imageId: ${image}, window: ${BOX}`],
-  addLeaf: ['editor', ({ image }) => `imageId: ${image}, mask: { window: ${BOX}, width: 1, height: 1, cells: "" }`],
+  addLeaf: [
+    'editor',
+    ({ image }) => `imageId: ${image}, mask: { window: ${BOX}, width: 1, height: 1, cells: "" }`,
+  ],
   placeImage: ['editor', ({ image }) => `id: ${image}, dpi: 3`],
   setScale: ['editor', ({ image }) => `id: ${image}, pixels: 100, millimetres: 10`],
   setImageWithdrawn: ['editor', ({ image }) => `id: ${image}, withdrawn: false`],
+  takeSnapshot: ['editor', (ids) => `${within(ids)}, name: "Paper"`],
   startValidation: ['editor', within],
   scoreBlind: ['editor', ({ blindLeaf }) => `id: ${blindLeaf}, severityPercent: 5`],
   updateEntry: ['editor', (ids) => `${within(ids)}, cultivar: "Cara", note: "Good"`],
@@ -94,7 +102,9 @@ export const MUTATIONS = {
 /** Too slow to run for those who are allowed. Other tests do. */
 export const ONLY_REFUSED = ['createExampleTrial'];
 
-const study = (path) => ({ experiment }) => ({ path: `/brapi/v2${path}?studyDbId=${experiment}` });
+const study =
+  (path) =>
+  ({ experiment }) => ({ path: `/brapi/v2${path}?studyDbId=${experiment}` });
 const at = (path) => (ids) => ({ path: path.replace(/:(\w+)/, (_, name) => ids[name]) });
 
 /** The second entry gives the `path`, unless it is the route's own, and any `body`. */
@@ -111,11 +121,21 @@ export const ROUTES = {
 
   'GET /files/images/:id/original': ['reader', at('/files/images/:image/original')],
   'GET /files/images/:id/preview.jpg': ['reader', at('/files/images/:image/preview.jpg')],
-  'GET /files/images/:id/window.jpg': ['reader', at('/files/images/:image/window.jpg?box=0,0,64,64')],
+  'GET /files/images/:id/window.jpg': [
+    'reader',
+    at('/files/images/:image/window.jpg?box=0,0,64,64'),
+  ],
   'GET /files/grades/:id/small.jpg': ['reader', at('/files/grades/:grade/small.jpg')],
   'GET /files/grades/:id/large.jpg': ['reader', at('/files/grades/:grade/large.jpg')],
   'GET /files/grades/:id/heat.png': ['reader', at('/files/grades/:grade/heat.png')],
-  'GET /files/experiments/:id/labels.pdf': ['reader', at('/files/experiments/:experiment/labels.pdf')],
+  'GET /files/experiments/:id/labels.pdf': [
+    'reader',
+    at('/files/experiments/:experiment/labels.pdf'),
+  ],
+  'GET /files/experiments/:id/tables/:file': [
+    'reader',
+    at('/files/experiments/:experiment/tables/leaf.csv'),
+  ],
   'PUT /files/experiments/:id/images': ['editor', at('/files/experiments/:experiment/images')],
   'PUT /files/lists/cultivars': ['editor'],
   'PUT /files/lists/photos': ['editor'],
@@ -133,15 +153,36 @@ export const ROUTES = {
   'GET /brapi/v2/observationunits': ['reader', study('/observationunits')],
   'GET /brapi/v2/observations': ['reader', study('/observations')],
   'GET /brapi/v2/observations/table': ['reader', study('/observations/table')],
-  'POST /brapi/v2/search/variables': ['reader', ({ experiment }) => ({ body: { studyDbIds: [experiment] } })],
+  'POST /brapi/v2/search/variables': [
+    'reader',
+    ({ experiment }) => ({ body: { studyDbIds: [experiment] } }),
+  ],
   'POST /brapi/v2/observations': [
     'editor',
-    ({ unit }) => ({ body: [{ observationUnitDbId: unit, observationVariableDbId: 'severity', value: '7', observationTimeStamp: DAY_5 }] }),
+    ({ unit }) => ({
+      body: [
+        {
+          observationUnitDbId: unit,
+          observationVariableDbId: 'severity',
+          value: '7',
+          observationTimeStamp: DAY_5,
+        },
+      ],
+    }),
   ],
-  'PUT /brapi/v2/observations': ['editor', ({ unit }) => ({ body: { [`${unit}.day-5.severity`]: { value: '8' } } })],
+  'PUT /brapi/v2/observations': [
+    'editor',
+    ({ unit }) => ({ body: { [`${unit}.day-5.severity`]: { value: '8' } } }),
+  ],
   'POST /brapi/v2/images': ['editor', ({ unit }) => ({ body: [{ observationUnitDbId: unit }] })],
-  'PUT /brapi/v2/images/:imageDbId': ['editor', ({ posted }) => ({ path: `/brapi/v2/images/${posted}`, body: {} })],
-  'PUT /brapi/v2/images/:imageDbId/imagecontent': ['editor', at('/brapi/v2/images/:posted/imagecontent')],
+  'PUT /brapi/v2/images/:imageDbId': [
+    'editor',
+    ({ posted }) => ({ path: `/brapi/v2/images/${posted}`, body: {} }),
+  ],
+  'PUT /brapi/v2/images/:imageDbId/imagecontent': [
+    'editor',
+    at('/brapi/v2/images/:posted/imagecontent'),
+  ],
 };
 
 /** Where routers are mounted. Express does not say. */
@@ -154,7 +195,9 @@ export const GUARDED_TYPES = `
   Plan PlannedCultivar PlannedPlace PlanAdvice NameAdvice Monitor Alert Appointment WaitingLeaf
   Analysis AnalysedTrait AnalysedInoculation CultivarResult IsolateResult ReplicateMean AdjustedMean
   CheckDifference PairDifference Group FTest Variance Batch Control Note ProgressCurve ProgressPoint
-  Reproduction Protocol Me Invitation ApiToken NewPassword`.trim().split(/\s+/);
+  Reproduction Protocol Me Invitation ApiToken NewPassword LeafRow DiseaseShare Snapshot`
+  .trim()
+  .split(/\s+/);
 
 /** Experiments share these, so a field could lead from an open one to a hidden one. Each is listed. */
 export const SHARED_TYPES = {

@@ -8,18 +8,33 @@ import { called, everythingBelow } from '../support/every-field.ts';
 import { folderOf } from '../support/files.ts';
 import { clientOf, emailOf, joined, json, tokenOf } from '../support/people.ts';
 import { brapi, photographAndExclude, planAndScore } from '../support/scored-trial.ts';
-import { ALLOWED, GUARDED_TYPES, MOUNTS, MUTATIONS, ONLY_REFUSED, QUERIES, ROUTES, SHARED_TYPES } from './rules.ts';
+import {
+  ALLOWED,
+  GUARDED_TYPES,
+  MOUNTS,
+  MUTATIONS,
+  ONLY_REFUSED,
+  QUERIES,
+  ROUTES,
+  SHARED_TYPES,
+} from './rules.ts';
 
 /** In every name that only the restricted experiment has. */
-const MARK = /zqx/i;
-const RELAY = /(Connection|Edge|^PageInfo)$/;
+const MARK = /(Mari| )zqx/;
+const RELAY = /(Connection|Edge|PageInfo)$/;
 const fieldsOf = (type) => Object.keys(type.getFields()).sort();
-const ownTypes = () => Object.values(schema.getTypeMap()).filter((type) => isObjectType(type) && !/^(__|Query$|Mutation$)/.test(type.name));
+const ownTypes = () =>
+  Object.values(schema.getTypeMap()).filter(
+    (type) => isObjectType(type) && !/^(__|Query$|Mutation$)/.test(type.name),
+  );
 
 function routesOf(stack, prefix = '') {
   return stack.flatMap((layer) => {
     const { route, handle } = layer;
-    if (route) return Object.keys(route.methods).map((method) => `${method.toUpperCase()} ${prefix}${route.path}`);
+    if (route)
+      return Object.keys(route.methods).map(
+        (method) => `${method.toUpperCase()} ${prefix}${route.path}`,
+      );
     if (!handle.stack) return [];
     const mount = layer.slash ? '' : MOUNTS.find((path) => layer.match(path));
     return routesOf(handle.stack, prefix + (mount ?? '/(not in MOUNTS)'));
@@ -33,7 +48,9 @@ describe('there is a rule for', () => {
   });
 
   test('every other field', () => {
-    const names = ownTypes().map(({ name }) => name).filter((name) => !RELAY.test(name));
+    const names = ownTypes()
+      .map(({ name }) => name)
+      .filter((name) => !RELAY.test(name));
     expect([...GUARDED_TYPES, ...Object.keys(SHARED_TYPES)].sort()).toEqual(names.sort());
     for (const [name, fields] of Object.entries(SHARED_TYPES))
       expect(fields.toSorted()).toEqual(fieldsOf(schema.getType(name)));
@@ -53,10 +70,19 @@ function graphqlCalls(operation, type, rules) {
   return Object.entries(rules).map(([name, [who, args]]) => {
     const field = type.getFields()[name];
     const result = getNamedType(field.type);
-    const selection = !isObjectType(result) ? '' : RELAY.test(result.name) ? '{ nodes { __typename } }' : '{ __typename }';
+    const selection = !isObjectType(result)
+      ? ''
+      : RELAY.test(result.name)
+        ? '{ nodes { __typename } }'
+        : '{ __typename }';
     async function send(client, ids) {
-      const reply = await client.post(`${operation} { ${called(field, given(args, ids))} ${selection} }`);
-      return { code: reply.errors?.[0].extensions.code, text: JSON.stringify([reply.data, reply.errors?.[0].message]) };
+      const reply = await client.post(
+        `${operation} { ${called(field, given(args, ids))} ${selection} }`,
+      );
+      return {
+        code: reply.errors?.[0].extensions.code,
+        text: JSON.stringify([reply.data, reply.errors?.[0].message]),
+      };
     }
     return { name, who, takesIds: typeof args === 'function', send };
   });
@@ -68,7 +94,11 @@ const routeCalls = Object.entries(ROUTES).map(([name, [who, request]]) => {
     const { path = own, body } = given(request, ids) ?? {};
     // Signing out is tried without the cookie, which is still needed.
     const headers = { 'apollo-require-preflight': 'yes', ...(who === 'public' && { cookie: '' }) };
-    const response = await client.fetch(path, { headers, ...(body && json(body, headers)), method });
+    const response = await client.fetch(path, {
+      headers,
+      ...(body && json(body, headers)),
+      method,
+    });
     const text = await response.text();
     return { code: response.ok ? undefined : JSON.parse(text).errors[0].extensions.code, text };
   }
@@ -87,28 +117,48 @@ describe('with a restricted experiment beside an open one', () => {
 
   async function create(name) {
     const { editor, viewer } = people;
-    const { id } = (await editor.ask(`mutation { createExperiment(name: "${name}") { id } }`)).createExperiment;
-    if (MARK.test(name)) await editor.ask(`mutation { setMembers(experimentId: ${id}, personIds: ["${viewer.id}"]) { id } }`);
+    const { id } = (await editor.ask(`mutation { createExperiment(name: "${name}") { id } }`))
+      .createExperiment;
+    if (MARK.test(name))
+      await editor.ask(
+        `mutation { setMembers(experimentId: ${id}, personIds: ["${viewer.id}"]) { id } }`,
+      );
     return id;
   }
 
   /** Gives an experiment one of everything, and returns the ids. */
   async function fill(experiment, cultivar, severities, isolate) {
     const { editor } = people;
-    const scores = await planAndScore(editor, experiment, { ...severities, [cultivar]: 20 }, { isolate });
-    const leaves = await photographAndExclude(editor, experiment, `Cara/1/${cultivar}.jpg`, Array(10).fill(20));
+    const scores = await planAndScore(
+      editor,
+      experiment,
+      { ...severities, [cultivar]: 20 },
+      { isolate },
+    );
+    const leaves = await photographAndExclude(
+      editor,
+      experiment,
+      `Cara/1/${cultivar}.jpg`,
+      Array(10).fill(20),
+    );
     const [unit, synonym] = [scores[0].observationUnitDbId, `${cultivar} too`];
     const { sample } = await editor.ask(`mutation {
       mergeCultivars(name: "${synonym}", into: "${cultivar}") { id }
       updateEntry(experimentId: ${experiment}, cultivar: "Sarpo", note: "Like ${cultivar}") { note }
       sample: startValidation(experimentId: ${experiment}) { leaves { id } } }`);
-    const { changes } = (await editor.ask(`{ experiment(id: ${experiment}) { changes { nodes { id } } } }`)).experiment;
+    const { changes } = (
+      await editor.ask(`{ experiment(id: ${experiment}) { changes { nodes { id } } } }`)
+    ).experiment;
     const photos = await brapi(editor, '/images', json([{ observationUnitDbId: unit }]));
     const [{ id: leaf, image, currentGrade, replicate }, other] = leaves;
     return {
       ...{ experiment, cultivar, synonym, unit, leaf, otherLeaf: other.id, image: image.id },
       ...{ grade: currentGrade.id, replicate: replicate.id, inoculation: replicate.inoculation.id },
-      ...{ change: changes.nodes[0].id, posted: photos.result.data[0].imageDbId, blindLeaves: sample.leaves },
+      ...{
+        change: changes.nodes[0].id,
+        posted: photos.result.data[0].imageDbId,
+        blindLeaves: sample.leaves,
+      },
     };
   }
 
@@ -122,6 +172,8 @@ describe('with a restricted experiment beside an open one', () => {
     }
     view.deleted = await client.ask('{ experiments(deleted: true) { totalCount nodes { name } } }');
     view.leaves = await client.ask('{ observations { totalCount nodes { id } } }');
+    view.rows = await client.ask('{ leafRows { totalCount nodes { cultivar } } }');
+    view.photographed = await client.ask(`{ analysis(experimentIds: [${open.experiment}], settings: { dpi: 3 }) { modelChecks { summary } } }`);
     view.found = await client.ask('{ cultivars(containing: "zqx") { totalCount } }');
     for (const route of Object.keys(ROUTES).filter((name) => /^GET \/brapi[^:]+$/.test(name)))
       view[route] = await (await client.fetch(route.slice(4))).json();
@@ -131,7 +183,8 @@ describe('with a restricted experiment beside an open one', () => {
   beforeAll(async () => {
     server = await serve(await folderOf());
     const roles = { viewer: 'VIEWER', editor: 'EDITOR', outsider: 'EDITOR', admin: 'ADMIN' };
-    for (const [name, role] of Object.entries(roles)) people[name] = await joined(server, `The ${name}`, role);
+    for (const [name, role] of Object.entries(roles))
+      people[name] = await joined(server, `The ${name}`, role);
     people.readOnlyToken = await tokenOf(people.admin, true);
     people.adminToken = await tokenOf(people.admin, false);
     people.stranger = clientOf(server.url);
@@ -165,9 +218,9 @@ describe('with a restricted experiment beside an open one', () => {
 
   test('a member does see it by those same paths, and cannot read emails', async () => {
     const view = await viewOf(people.viewer);
-    const { monitor, analysis } = view.experiment.experiment;
+    const { monitor } = view.experiment.experiment;
     expect(monitor.alerts.map(({ code }) => code)).toContain('FAR_FROM_HISTORY');
-    expect(analysis.modelChecks[0].summary).toMatch(MARK);
+    expect(view.photographed.analysis.modelChecks[0].summary).toMatch(MARK);
     const near = view.cultivars.cultivars.nodes.find(({ name }) => name === 'Marizqa').nearMisses;
     expect(near).toEqual(['Marizqx']);
     for (const path of ['cultivar', 'planAdvice', 'deleted', 'GET /brapi/v2/observations'])
@@ -188,10 +241,16 @@ describe('with a restricted experiment beside an open one', () => {
   });
 
   test('whoever a rule leaves out is refused, and a non-member finds nothing there', async () => {
-    const history = () => server.ask('{ labChanges { nodes { id } } experiments { nodes { changes { totalCount } } } }');
+    const history = () =>
+      server.ask(
+        '{ labChanges { nodes { id } } experiments { nodes { changes { totalCount } } } }',
+      );
     const start = await history();
     // Messages repeat the name or the unit that was asked for.
-    const plain = ({ code, text }) => [code, text.replace(/Marizqx( too)?|999999/g, '').replace(/replicate-[\w-]*/, '')];
+    const plain = ({ code, text }) => [
+      code,
+      text.replace(/Marizqx( too)?|999999/g, '').replace(/replicate-[\w-]*/, ''),
+    ];
     for (const { name, who, takesIds, send } of CALLS) {
       for (const [person, client] of Object.entries(people)) {
         if (ALLOWED[who].includes(person)) continue;
@@ -199,14 +258,20 @@ describe('with a restricted experiment beside an open one', () => {
         expect.soft((await send(client, secret)).code, `${name} as ${person}`).toBe(refusal);
       }
       if (!takesIds) continue;
-      const [real, none] = [await send(people.outsider, secret), await send(people.outsider, absent)];
+      const [real, none] = [
+        await send(people.outsider, secret),
+        await send(people.outsider, absent),
+      ];
       expect.soft(plain(real), `${name} as a non-member`).toEqual(plain(none));
     }
     expect(await history()).toEqual(start);
   });
 
   test('an editor cannot open up, or merge away the cultivars of, what is not theirs', async () => {
-    for (const change of [`setMembers(experimentId: ${open.experiment}, personIds: [])`, 'mergeCultivars(name: "Orla", into: "Kondor")']) {
+    for (const change of [
+      `setMembers(experimentId: ${open.experiment}, personIds: [])`,
+      'mergeCultivars(name: "Orla", into: "Kondor")',
+    ]) {
       const { errors } = await people.outsider.post(`mutation { ${change} { id } }`);
       expect(errors[0].extensions.code).toBe('FORBIDDEN');
     }
@@ -219,8 +284,13 @@ describe('with a restricted experiment beside an open one', () => {
       for (const person of who === 'reader' ? [least, 'readOnlyToken'] : [least]) {
         const reply = await send(people[person], secret);
         const passable = [undefined, 'BAD_INPUT', 'CONFLICT', ...(takesIds ? [] : ['NOT_FOUND'])];
-        expect.soft(passable, `${name} as ${person}: ${reply.text.slice(0, 200)}`).toContain(reply.code);
-        if (takesIds) expect.soft(reply, `${name} has real ids`).not.toEqual(await send(people[person], absent));
+        expect
+          .soft(passable, `${name} as ${person}: ${reply.text.slice(0, 200)}`)
+          .toContain(reply.code);
+        if (takesIds)
+          expect
+            .soft(reply, `${name} has real ids`)
+            .not.toEqual(await send(people[person], absent));
       }
     }
   });

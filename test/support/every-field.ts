@@ -16,7 +16,11 @@ export function called(field, args, pageSize = 10) {
  * it is nearest, and gives only its plain fields elsewhere.
  */
 export function everythingBelow(name, args, { skip = [], pageSize, seen = new Set() } = {}) {
-  const nodeOf = (field, given) => ({ text: called(field, given, pageSize), type: getNamedType(field.type), children: [] });
+  const nodeOf = (field, given) => ({
+    text: called(field, given, pageSize),
+    type: getNamedType(field.type),
+    children: [],
+  });
   const root = nodeOf(schema.getQueryType().getFields()[name], args);
   const [queue, opened] = [[root], new Set()];
   for (const { type, children } of queue) {

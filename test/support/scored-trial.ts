@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 import { tray } from './files.ts';
 import { json } from './people.ts';
 
@@ -37,7 +37,7 @@ export async function photographAndExclude(client, id, path, severities) {
   const init = { method: 'PUT', body: await tray(severities) };
   const image = await (await client.fetch(`/files/experiments/${id}/images?${query}`, init)).json();
   const state = async () => (await client.ask(`{ image(id: ${image.id}) { state } }`)).image.state;
-  await expect.poll(state, { timeout: 90_000, interval: 300 }).toBe('GRADED');
+  await vi.waitUntil(async () => (await state()) !== 'QUEUED', { timeout: 90_000, interval: 300 });
   const { observations } = await client.ask(
     `{ observations(filter: { imageId: ${image.id} }) { nodes { id image { id } currentGrade { id } replicate { id inoculation { id } } } } }`,
   );

@@ -22,6 +22,7 @@ const LIST_LENGTH = 10;
 const WORK_COST = 1000;
 const WORK = new Set([
   'Query.analysis',
+  'Query.leafRows',
   'Query.planAdvice',
   'Experiment.analysis',
   'Experiment.monitor',
@@ -41,11 +42,12 @@ const estimate: ComplexityEstimator = ({ type, field, args, childComplexity }) =
   if (isLeafType(getNamedType(field.type))) return work;
   if (field.args.some(({ name }) => name === 'first')) {
     const sizes = [args.first, args.last].filter((size) => size != null);
-    return work + count(sizes.length ? Math.max(...sizes) : PAGE.defaultSize) * childComplexity;
+    const page = sizes.length ? Math.max(...sizes) : PAGE.defaultSize;
+    return work + count(Math.min(page, (args.names ?? args.ids)?.length ?? page)) * childComplexity;
   }
   if (field.name === 'pageInfo') return 0;
   const isList = isListType(getNullableType(field.type)) && !type.name.endsWith('Connection');
-  return work + (isList ? count(args.count ?? LIST_LENGTH) : 1) * (1 + childComplexity);
+  return work + (isList ? Math.min(count(args.count ?? LIST_LENGTH), LIST_LENGTH) : 1) * (1 + childComplexity);
 };
 
 export function costOf(
