@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { adminTokenOf, startServer } from '#api';
-import { QUERIES } from './access/rules.ts';
+import { given, QUERIES } from './access/rules.ts';
 import { everythingBelow } from './support/every-field.ts';
 import { folderOf } from './support/files.ts';
 import { joined, withToken } from './support/people.ts';
@@ -30,7 +30,7 @@ async function addTrial(name, cultivars) {
 async function callsOfEachQuery(skip) {
   const queries = Object.entries(QUERIES).map(([name, [, args]]) => [
     name,
-    everythingBelow(name, args?.(ids), { skip }),
+    everythingBelow(name, given(args, ids), { skip }),
   ]);
   queries.push(['all observations', everythingBelow('observations', '', { skip, pageSize: 20 })]);
   const calls = {};
@@ -49,7 +49,7 @@ beforeAll(async () => {
   const data = await folderOf();
   server = await startServer({ data, host: '127.0.0.1', port: 0 });
   admin = await joined(withToken(server.url, await adminTokenOf(data)), 'Ada', 'ADMIN');
-  ids = await addTrial('First', { Cara: 70, Sarpo: 4 });
+  ids = await addTrial('First', { Cara: 70, Sarpo: 4, Orla: 30 });
 });
 afterAll(() => server.close());
 

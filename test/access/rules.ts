@@ -13,6 +13,9 @@ export const ALLOWED = {
   signedInAdmin: ['admin'],
 };
 
+export const given = (args, ids) => (typeof args === 'function' ? args(ids) : args);
+
+const PROTOCOL = 'protocol: "potato-late-blight"';
 const one = ({ experiment }) => `id: ${experiment}`;
 const within = ({ experiment }) => `experimentId: ${experiment}`;
 // An old version, so that an edit which is allowed stops at a conflict and leaves the leaf to others.
@@ -32,6 +35,7 @@ export const QUERIES = {
   me: ['reader'],
   people: ['reader'],
   protocols: ['reader'],
+  models: ['reader', PROTOCOL],
   experiments: ['reader'],
   cultivars: ['reader'],
   tokens: ['signedIn'],
@@ -58,6 +62,8 @@ export const MUTATIONS = {
   resetPassword: ['signedInAdmin', 'person: "nobody"'],
   defineProtocol: ['editor', 'protocol: { title: "Ours", basedOn: "potato-late-blight" }'],
   createExperiment: ['editor', 'name: "Another"'],
+  improveModel: ['editor', PROTOCOL],
+  adoptModel: ['editor', PROTOCOL],
   createExampleTrial: ['editor'],
   acceptLeaf: ['editor', leaf()],
   useModelGrade: ['editor', leaf()],
@@ -100,7 +106,7 @@ export const MUTATIONS = {
 };
 
 /** Too slow to run for those who are allowed. Other tests do. */
-export const ONLY_REFUSED = ['createExampleTrial'];
+export const ONLY_REFUSED = ['createExampleTrial', 'improveModel'];
 
 const study =
   (path) =>
@@ -137,6 +143,14 @@ export const ROUTES = {
     at('/files/experiments/:experiment/tables/leaf.csv'),
   ],
   'PUT /files/experiments/:id/images': ['editor', at('/files/experiments/:experiment/images')],
+  'GET /files/protocols/:name/corrections.zip': [
+    'reader',
+    { path: '/files/protocols/potato-late-blight/corrections.zip' },
+  ],
+  'PUT /files/protocols/:name/models': [
+    'admin',
+    { path: '/files/protocols/potato-late-blight/models' },
+  ],
   'PUT /files/lists/cultivars': ['editor'],
   'PUT /files/lists/photos': ['editor'],
 
@@ -195,7 +209,8 @@ export const GUARDED_TYPES = `
   Plan PlannedCultivar PlannedPlace PlanAdvice NameAdvice Monitor Alert Appointment WaitingLeaf
   Analysis AnalysedTrait AnalysedInoculation CultivarResult IsolateResult ReplicateMean AdjustedMean
   CheckDifference PairDifference Group FTest Variance Batch Control Note ProgressCurve ProgressPoint
-  Reproduction Protocol Me Invitation ApiToken NewPassword LeafRow DiseaseShare Snapshot`
+  Reproduction Protocol Me Invitation ApiToken NewPassword LeafRow DiseaseShare Snapshot
+  DiseaseSummary LeafDisease ModelErrors Teaching`
   .trim()
   .split(/\s+/);
 
@@ -203,6 +218,8 @@ export const GUARDED_TYPES = `
 export const SHARED_TYPES = {
   Cultivar: ['id', 'name', 'synonyms', 'nearMisses', 'entries'],
   Isolate: ['id', 'name', 'mock'],
-  Model: ['name', 'sha256'],
+  Model: ['name', 'sha256', 'parent', 'terms', 'teaching'],
+  ModelVersion: ['version', 'author', 'createdAt', 'adopted', 'warnings', 'model'],
+  ProtocolModels: ['protocol', 'current', 'notice', 'corrections', 'versions'],
   Person: ['id', 'name', 'email', 'role', 'disabled'],
 };

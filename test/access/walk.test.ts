@@ -11,6 +11,7 @@ import { brapi, photographAndExclude, planAndScore } from '../support/scored-tri
 import {
   ALLOWED,
   GUARDED_TYPES,
+  given,
   MOUNTS,
   MUTATIONS,
   ONLY_REFUSED,
@@ -63,8 +64,6 @@ describe('there is a rule for', () => {
     expect(Object.keys(ROUTES).sort()).toEqual(routesOf(app.router.stack).sort());
   });
 });
-
-const given = (args, ids) => (typeof args === 'function' ? args(ids) : args);
 
 function graphqlCalls(operation, type, rules) {
   return Object.entries(rules).map(([name, [who, args]]) => {
@@ -143,6 +142,7 @@ describe('with a restricted experiment beside an open one', () => {
     );
     const [unit, synonym] = [scores[0].observationUnitDbId, `${cultivar} too`];
     const { sample } = await editor.ask(`mutation {
+      paintLeaf(leaf: { id: ${leaves[2].id}, version: 1 }, cells: "${leaves[2].currentGrade.mask.cells}") { id }
       mergeCultivars(name: "${synonym}", into: "${cultivar}") { id }
       updateEntry(experimentId: ${experiment}, cultivar: "Sarpo", note: "Like ${cultivar}") { note }
       sample: startValidation(experimentId: ${experiment}) { leaves { id } } }`);
@@ -173,7 +173,9 @@ describe('with a restricted experiment beside an open one', () => {
     view.deleted = await client.ask('{ experiments(deleted: true) { totalCount nodes { name } } }');
     view.leaves = await client.ask('{ observations { totalCount nodes { id } } }');
     view.rows = await client.ask('{ leafRows { totalCount nodes { cultivar } } }');
-    view.photographed = await client.ask(`{ analysis(experimentIds: [${open.experiment}], settings: { dpi: 3 }) { modelChecks { summary } } }`);
+    view.photographed = await client.ask(
+      `{ analysis(experimentIds: [${open.experiment}], settings: { dpi: 3 }) { modelChecks { summary } } }`,
+    );
     view.found = await client.ask('{ cultivars(containing: "zqx") { totalCount } }');
     for (const route of Object.keys(ROUTES).filter((name) => /^GET \/brapi[^:]+$/.test(name)))
       view[route] = await (await client.fetch(route.slice(4))).json();
@@ -223,6 +225,7 @@ describe('with a restricted experiment beside an open one', () => {
     expect(view.photographed.analysis.modelChecks[0].summary).toMatch(MARK);
     const near = view.cultivars.cultivars.nodes.find(({ name }) => name === 'Marizqa').nearMisses;
     expect(near).toEqual(['Marizqx']);
+    expect(view.models.models.corrections).toBe(2);
     for (const path of ['cultivar', 'planAdvice', 'deleted', 'GET /brapi/v2/observations'])
       expect(JSON.stringify(view[path]), path).toMatch(MARK);
     expect(view.people.people.flatMap(({ email }) => email ?? [])).toEqual([emailOf('The viewer')]);

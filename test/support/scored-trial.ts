@@ -39,7 +39,7 @@ export async function photographAndExclude(client, id, path, severities) {
   const state = async () => (await client.ask(`{ image(id: ${image.id}) { state } }`)).image.state;
   await vi.waitUntil(async () => (await state()) !== 'QUEUED', { timeout: 90_000, interval: 300 });
   const { observations } = await client.ask(
-    `{ observations(filter: { imageId: ${image.id} }) { nodes { id image { id } currentGrade { id } replicate { id inoculation { id } } } } }`,
+    `{ observations(filter: { imageId: ${image.id} }) { nodes { id image { id } currentGrade { id mask { cells } } replicate { id inoculation { id } } } } }`,
   );
   await client.ask(
     `mutation { excludeLeaf(leaf: { id: ${observations.nodes[0].id}, version: 1 }, reason: OTHER, note: "${path}") { id } }`,

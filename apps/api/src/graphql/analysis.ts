@@ -17,7 +17,7 @@ import { builder, PAGE, rowId, wordEnum } from './builder.ts';
 import { TraitType } from './catalogue.ts';
 import { CultivarResultType } from './cultivar-result.ts';
 import { ExperimentType } from './experiment.ts';
-import { plain } from './fields.ts';
+import { askedOnce, plain } from './fields.ts';
 import { ModelCheckType } from './validation.ts';
 
 const ScaleType = wordEnum(
@@ -26,6 +26,8 @@ const ScaleType = wordEnum(
   'What values are turned into before the model is fitted. `ANGULAR` is arcsin √(percent/100), in radians.',
 );
 const MAX_COMPARED = 100;
+
+const [results, modelCheck] = [askedOnce(resultsOf), askedOnce(modelCheckOf)];
 
 function named<Item extends { cultivar: string }>(
   items: Item[],
@@ -112,7 +114,7 @@ const AnalysisType = builder.objectRef<Results>('Analysis').implement({
           experiments.map((experiment) => [experiment.modelSha256, experiment]),
         );
         const used = analysis.modelVersions.length ? [...byModel.values()] : [];
-        return Promise.all(used.map((experiment) => modelCheckOf(context, experiment)));
+        return Promise.all(used.map((experiment) => modelCheck(context, experiment)));
       },
     }),
     methods: t.string({
@@ -190,6 +192,6 @@ builder.prismaObjectField(ExperimentType, 'analysis', (t) =>
     description: 'Its cultivars compared.',
     args: { settings: t.arg({ type: SettingsType }) },
     resolve: ({ id }, { settings }, context) =>
-      resultsOf(context, { ...settings, experimentIds: [id] }),
+      results(context, { ...settings, experimentIds: [id] }),
   }),
 );

@@ -61,3 +61,18 @@ export function batched<Key, Value>(
     return loader.load(key);
   };
 }
+
+/** Works an answer out once for all the rows of a response that ask the same at the same time. */
+export function askedOnce<Question, Answer>(
+  workOut: (context: Context, question: Question) => Promise<Answer>,
+): (context: Context, question: Question) => Promise<Answer> {
+  const running = new WeakMap<Context, Map<string, Promise<Answer>>>();
+  return (context, question) => {
+    const answers = running.get(context) ?? new Map<string, Promise<Answer>>();
+    const key = JSON.stringify(question);
+    const answer =
+      answers.get(key) ?? workOut(context, question).finally(() => answers.delete(key));
+    running.set(context, answers.set(key, answer));
+    return answer;
+  };
+}

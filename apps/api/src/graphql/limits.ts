@@ -16,7 +16,7 @@ import { PAGE } from './builder.ts';
 
 export const LIMITS = { depth: 16, cost: 1_000_000, tokens: 5000, aliases: 15, directives: 50 };
 
-/** A list with no pages is taken to be this long. */
+/** A list with no pages is taken to be this long, unless its `count` is less. */
 const LIST_LENGTH = 10;
 /** Reading a whole experiment, or fitting a model to it. */
 const WORK_COST = 1000;
@@ -47,7 +47,10 @@ const estimate: ComplexityEstimator = ({ type, field, args, childComplexity }) =
   }
   if (field.name === 'pageInfo') return 0;
   const isList = isListType(getNullableType(field.type)) && !type.name.endsWith('Connection');
-  return work + (isList ? Math.min(count(args.count ?? LIST_LENGTH), LIST_LENGTH) : 1) * (1 + childComplexity);
+  return (
+    work +
+    (isList ? Math.min(count(args.count ?? LIST_LENGTH), LIST_LENGTH) : 1) * (1 + childComplexity)
+  );
 };
 
 export function costOf(

@@ -5,7 +5,7 @@ import { type Appointment, isMiscounted } from '../services/monitor/schedule.ts'
 import type { Waiting } from '../services/review/queue.ts';
 import { builder, PAGE, rowId, wordEnum } from './builder.ts';
 import { ExperimentType } from './experiment.ts';
-import { plain, plainType } from './fields.ts';
+import { askedOnce, plain, plainType } from './fields.ts';
 import { ObservationType } from './observation.ts';
 
 const AlertCodeType = wordEnum('AlertCode', ALERT_CODES, 'The kinds of alert.');
@@ -124,11 +124,13 @@ const MonitorType = builder.objectRef<Monitor>('Monitor').implement({
   }),
 });
 
+const monitorFor = askedOnce(monitorOf);
+
 builder.prismaObjectField(ExperimentType, 'monitor', (t) =>
   t.field({
     type: MonitorType,
     description: 'Its progress against the plan, and its alerts.',
-    resolve: ({ id }, _, context) => monitorOf(context, id),
+    resolve: ({ id }, _, context) => monitorFor(context, id),
   }),
 );
 
