@@ -14,6 +14,8 @@ const BY_EXPERIMENT = [
   'Observation.exclusion',
   'Observation.thrownOut',
   'Observation.sites',
+  'Observation.diseases',
+  'Observation.level',
 ];
 
 const sent = vi.spyOn(pg.Client.prototype, 'query');

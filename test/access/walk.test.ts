@@ -152,13 +152,19 @@ describe('with a restricted experiment beside an open one', () => {
     const photos = await brapi(editor, '/images', json([{ observationUnitDbId: unit }]));
     const [{ id: leaf, image, currentGrade, replicate }, other] = leaves;
     return {
-      ...{ experiment, cultivar, synonym, unit, leaf, otherLeaf: other.id, image: image.id },
-      ...{ grade: currentGrade.id, replicate: replicate.id, inoculation: replicate.inoculation.id },
-      ...{
-        change: changes.nodes[0].id,
-        posted: photos.result.data[0].imageDbId,
-        blindLeaves: sample.leaves,
-      },
+      experiment,
+      cultivar,
+      synonym,
+      unit,
+      leaf,
+      otherLeaf: other.id,
+      image: image.id,
+      grade: currentGrade.id,
+      replicate: replicate.id,
+      inoculation: replicate.inoculation.id,
+      change: changes.nodes[0].id,
+      posted: photos.result.data[0].imageDbId,
+      blindLeaves: sample.leaves,
     };
   }
 

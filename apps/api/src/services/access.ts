@@ -24,7 +24,9 @@ export const NOT_DELETED = { deletedAt: null } as const;
 /** The experiments that someone may see, deleted or not. */
 export function permitted(user: User): Prisma.ExperimentWhereInput {
   if (user.role === 'ADMIN') return {};
-  return { OR: [{ restricted: false }, { members: { some: { userId: user.id ?? '' } } }] };
+  const open = [{ restricted: false }, { members: { some: { userId: user.id ?? '' } } }];
+  // Callers spread this among their own conditions, where an `OR` of theirs would replace a bare one.
+  return { AND: [{ OR: open }] };
 }
 
 /** Every read of an experiment's data goes through this. What it hides does not seem to exist. */
