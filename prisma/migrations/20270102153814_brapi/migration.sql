@@ -30,7 +30,7 @@ CREATE UNIQUE INDEX "PostedScore_key_key" ON "PostedScore"("key");
 CREATE INDEX "PostedScore_replicateId_idx" ON "PostedScore"("replicateId");
 
 -- AddForeignKey
-ALTER TABLE "PostedScore" ADD CONSTRAINT "PostedScore_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+ALTER TABLE "PostedScore" ADD CONSTRAINT "PostedScore_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "PostedPhoto" ADD CONSTRAINT "PostedPhoto_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+ALTER TABLE "PostedPhoto" ADD CONSTRAINT "PostedPhoto_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
