@@ -57,6 +57,15 @@ onBothDatabases((newDatabase) =>
       await server.graded(trial.id);
       expect(await trial.leaves('id')).toHaveLength(4);
 
+      await trial.save([...kept, cultivar], {
+        isolates: ['EU13_A2'],
+        renamed: [{ from: 'EU13', to: 'EU13_A2' }],
+      });
+      expect(await trial.ask('monitor { done } changes(first: 1) { nodes { summary } }')).toEqual({
+        monitor: { done: 2 },
+        changes: { nodes: [{ summary: 'Changed the plan: isolates from EU13 to EU13_A2' }] },
+      });
+
       const { copy } = await server.ask(
         `mutation { copy: copyExperiment(id: ${trial.id}, name: "Next", date: "2027-06-01") { hasLeaves plan { dates cultivars { name } layout { labelCode } } } }`,
       );
@@ -80,6 +89,7 @@ onBothDatabases((newDatabase) =>
       await trial.send(other.shoot({}, [20, 30]));
       const bare = await trial.send(tray([10, 10]));
       await trial.send(tray([10, 10]), { dpi: 5 }, 'Setanda/1/a.jpg');
+      await trial.send(trial.shoot({}, [10, 10, 10, 10]));
       expect(await reasons(trial)).toEqual(
         like(
           /no capture time/,
@@ -88,6 +98,7 @@ onBothDatabases((newDatabase) =>
           /not one of this experiment's/,
           /No label/,
           /Is it Setanta\?/,
+          /one label .* 4 leaves/,
         ),
       );
       expect(await trial.leaves('id')).toEqual([]);
@@ -202,7 +213,10 @@ onBothDatabases((newDatabase) =>
       expect(await ranked()).toEqual(['Maris Piper 3']);
       await expect(plannedTrial(server, ['MP', 'Maris Piper'])).rejects.toThrow(/are one cultivar/);
       await server.ask('mutation { separateCultivar(synonym: "Marris Piper") { id } }');
-      expect(await ranked()).toEqual(['Maris Piper 2', 'Marris Piper 1']);
+      await server.ask(
+        'mutation { mergeCultivars(name: "Marris Piper", into: "Maris Peer") { id } }',
+      );
+      expect(await ranked()).toEqual(['Maris Peer 1', 'Maris Piper 2']);
     });
 
     test("a lab's own protocol sets the grades, and an experiment keeps its version", async () => {

@@ -93,15 +93,18 @@ onBothDatabases((newDatabase) =>
         `other: ${seen(second)}`,
       );
       expect(merged.currentGrade.leafPixels / (whole[0] + whole[1])).toBeCloseTo(1, 1.5);
-      await edit('removeLeaf', third);
       const { proposeMask: mask } = await server.ask(
         `mutation ($window: BoxInput!) { proposeMask(imageId: ${third.image.id}, window: $window) { window { x y width height } width height cells } }`,
         third.measuredGrade.mask,
       );
-      const { addLeaf } = await server.ask(
-        `mutation ($mask: MaskInput!) { addLeaf(imageId: ${third.image.id}, mask: $mask) { currentGrade { severityPercent } } }`,
-        { mask },
-      );
+      const add = () =>
+        server.ask(
+          `mutation ($mask: MaskInput!) { addLeaf(imageId: ${third.image.id}, mask: $mask) { currentGrade { severityPercent } } }`,
+          { mask },
+        );
+      await expect(add()).rejects.toThrow(/lies over a leaf/);
+      await edit('removeLeaf', third);
+      const { addLeaf } = await add();
       expect(addLeaf.currentGrade.severityPercent).toEqual(near(20));
 
       const grades = async () =>
@@ -145,6 +148,10 @@ onBothDatabases((newDatabase) =>
         [near(30), 100],
       ]);
       expect((await trial.ask('monitor { alerts { code } }')).monitor.alerts).toEqual([]);
+
+      await trial.save(['Cara'], { dates: ['2026-06-02'] });
+      expect(await severities(6)).toEqual([near(30), 100]);
+      await trial.save(['Cara'], { dates: ['2026-06-01'] });
 
       const [, wrong] = await trial.leaves(LEAF, 'dpi: 5');
       await edit('linkLeaf', wrong, `sameAs: ${blighted.id}`);
@@ -226,7 +233,13 @@ onBothDatabases((newDatabase) =>
       };
       for (const [cultivar, days] of Object.entries(courses)) {
         for (const [day, severities] of days.entries())
-          await trial.send(trial.shoot({ cultivar }, severities, { dpi: 3 + 2 * day }));
+          await trial.send(
+            trial.shoot({ cultivar }, severities, {
+              dpi: 3 + 2 * day,
+              degrees: 90,
+              lean: 20 * day - 10,
+            }),
+          );
       }
       const reactions = async (cultivar, dpi) =>
         (

@@ -98,14 +98,15 @@ describeWith('Chromium and pdftoppm on PATH', CHROMIUM && PDFTOPPM, 'a planned t
             ...leaf,
             dpi: Number(dpi),
             severity: share * leaf.final,
-            x: 108 + 56 * column(place) + between(-4, 4),
+            x: 104 + 54 * column(place) + between(-4, 4),
             y: y + between(-2, 2),
             turn: between(-0.5, 0.5),
           })),
         );
         const camera = {
           degrees: between(0, 360),
-          zoom: between(0.95, 1.25),
+          zoom: between(1, 1.25),
+          lean: between(0, 12),
           takenAt: `2026-06-0${1 + Number(dpi)} 10:00:00`,
         };
         const shot = await photograph(paper, leaves, camera);

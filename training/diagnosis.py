@@ -45,16 +45,18 @@ def with_drawn_disease(
     return stock.symptoms.blighted(rng, leaf, coverage), "late-blight"
 
 
-def example(rng: Rng, stock: Stock, size: int) -> tuple[Array, int]:
+def example(rng: Rng, stock: Stock, size: int, finishing: bool) -> tuple[Array, int]:
     photo = stock.photo(rng)
-    leaf, disease = with_drawn_disease(rng, stock, stock.specimens[photo], photo.disease)
+    leaf, disease = stock.specimens[photo], photo.disease
+    if not finishing or rng.random() < 0.3:
+        leaf, disease = with_drawn_disease(rng, stock, leaf, disease)
     length, middle = size * rng.uniform(0.8, 1.1), size / 2
     placement = leaf.placement(middle, middle, length, rng.uniform(0, 360), rng.random() < 0.5)
     # PLD's photos were stretched square: shape must not give the source away.
     squeeze = rng.uniform(0.75, 1)
     placement[0] = placement[0] * squeeze + np.array([0, 0, middle * (1 - squeeze)])
     moved, _ = leaf.warped(placement, size, size)
-    pixels = photographed(rng, cv2.cvtColor(moved, cv2.COLOR_RGBA2RGB), 0.7)
+    pixels = photographed(rng, cv2.cvtColor(moved, cv2.COLOR_RGBA2RGB), 0.3 if finishing else 0.7)
     return on_black(pixels, moved[..., 3]), CLASSES.index(disease)
 
 
@@ -67,12 +69,16 @@ def fitted_temperature(logits: Tensor, wanted: Tensor) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SOURCES, help="one source, to score on the other")
+    parser.add_argument("--finish", action="store_true", help="a last round, nearer to real photos")
     run = parse_run("diagnosis", 6000, 2e-3, parser)
-    only = parser.parse_args().only
+    only, finishing = parser.parse_args().only, parser.parse_args().finish
     sources = (only,) if only else SOURCES
     photos = [photo for photo in train_split() if photo.source in SOURCES]
     shares = {(source, disease): 1.0 for source in sources for disease in CLASSES}
     shares |= {(source, "healthy"): 1.4 for source in sources}
+    if finishing:
+        # PLD's leaves vary far more than PlantVillage's.
+        shares |= {kind: 2 * share for kind, share in shares.items() if kind[0] == "potato-pld"}
     stock = Stock([photo for photo in photos if not photo.held_out], shares)
     held_out = load_specimens([photo for photo in photos if photo.held_out])
     truth = torch.tensor([CLASSES.index(photo.disease) for photo in held_out], device=DEVICE)
@@ -80,7 +86,9 @@ def main() -> None:
 
     def batch_loss(rng: Rng) -> Tensor:
         size = pick(rng, (256, 224, 160), (3, 3, 1))
-        pixels, wanted = zip(*(example(rng, stock, size) for _ in range(16)), strict=True)
+        pixels, wanted = zip(
+            *(example(rng, stock, size, finishing) for _ in range(16)), strict=True
+        )
         with half_precision():
             logits = network(as_batch(list(pixels)))
         return functional.cross_entropy(

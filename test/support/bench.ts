@@ -70,11 +70,56 @@ export function trueArea({ seed, length }) {
   return areas.get(seed) * length ** 2;
 }
 
+/** A phone that is turned by `degrees` and leans by `lean` degrees, as far away as the paper is long. */
+function viewOf(paper, degrees, zoom, lean) {
+  const [cos, sin, level, rise] = [degrees, lean].flatMap((angle) =>
+    [Math.cos, Math.sin].map((wave) => wave((angle * Math.PI) / 180)),
+  );
+  const distance = paper.width;
+  const projected = (x, y) => {
+    const [dx, dy] = [x - paper.width / 2, y - paper.height / 2];
+    const [u, v] = [cos * dx - sin * dy, sin * dx + cos * dy];
+    const near = zoom / (1 + (v * rise) / distance);
+    return [u * near, v * level * near];
+  };
+  const corners = [0, paper.width].flatMap((x) => [0, paper.height].map((y) => projected(x, y)));
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
+    const values = corners.map((corner) => corner[axis]);
+    return [Math.min(...values), Math.ceil(Math.max(...values) - Math.min(...values))];
+  });
+  return {
+    place: (x, y) => ({ atX: projected(x, y)[0] - left, atY: projected(x, y)[1] - top }),
+    picture({ data: source }) {
+      const data = Buffer.alloc(3 * width * height, 62);
+      for (let row = 0; row < height; row++) {
+        const seen = (row + 0.5 + top) / zoom;
+        const v = seen / (level - (seen * rise) / distance);
+        for (let column = 0; column < width; column++) {
+          const u = ((column + 0.5 + left) / zoom) * (1 + (v * rise) / distance);
+          const x = cos * u + sin * v + paper.width / 2 - 0.5;
+          const y = cos * v - sin * u + paper.height / 2 - 0.5;
+          if (x < 0 || y < 0 || x >= paper.width - 1 || y >= paper.height - 1) continue;
+          for (let channel = 0; channel < 3; channel++) {
+            const at = 3 * (Math.floor(y) * paper.width + Math.floor(x)) + channel;
+            const [right, lower, below] = [x % 1, y % 1, at + 3 * paper.width];
+            const upper = source[at] + (source[at + 3] - source[at]) * right;
+            data[3 * (row * width + column) + channel] =
+              0.5 +
+              upper +
+              (source[below] + (source[below + 3] - source[below]) * right - upper) * lower;
+          }
+        }
+      }
+      return { data, width, height };
+    },
+  };
+}
+
 /**
  * Each leaf has a `seed`, a `severity`, and an `x`, `y` and `length` in mm. Returns the JPEG, and the
  * leaves with their places in its pixels.
  */
-export async function photograph(paper, leaves, { degrees = 0, zoom = 1, takenAt }) {
+export async function photograph(paper, leaves, { degrees = 0, zoom = 1, lean = 0, takenAt }) {
   const scene = { ...paper, data: Buffer.from(paper.data).map((level) => 0.9 * level) };
   for (const { seed, severity, x, y, length, turn = 0 } of leaves)
     drawLeaf(
@@ -82,21 +127,9 @@ export async function photograph(paper, leaves, { degrees = 0, zoom = 1, takenAt
       { seed, severityPercent: severity },
       { x: px(x), y: px(y), length: length * FINENESS, radians: turn - Math.PI / 2 },
     );
-  const [cos, sin] = [Math.cos, Math.sin].map((wave) => zoom * wave((degrees * Math.PI) / 180));
-  // The camera also leans a little, which shortens one direction.
-  const lean = 0.985;
-  const image = imageOf(scene).affine([cos, -sin, lean * sin, lean * cos], {
-    background: '#3c4046',
-  });
+  const view = viewOf(paper, degrees, zoom, lean);
+  const image = imageOf(view.picture(scene));
   if (takenAt) image.withExif({ IFD2: { DateTimeOriginal: takenAt.replaceAll('-', ':') } });
-  const { data, info } = await image.jpeg({ quality: 88 }).toBuffer({ resolveWithObject: true });
-  const placed = leaves.map((leaf) => {
-    const [x, y] = [px(leaf.x) - paper.width / 2, px(leaf.y) - paper.height / 2];
-    return {
-      ...leaf,
-      atX: info.width / 2 + cos * x - sin * y,
-      atY: info.height / 2 + lean * (sin * x + cos * y),
-    };
-  });
-  return { jpeg: data, leaves: placed };
+  const placed = leaves.map((leaf) => ({ ...leaf, ...view.place(px(leaf.x), px(leaf.y)) }));
+  return { jpeg: await image.jpeg({ quality: 88 }).toBuffer(), leaves: placed };
 }

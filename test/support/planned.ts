@@ -27,7 +27,11 @@ export async function plannedTrial(server, names, more = {}, protocol = undefine
       Object.assign(trial, (await server.ask(SAVE, { id, plan: trial.input })).savePlan.plan);
     },
     /** A photo of the first replicate that matches `where`. A leaf keeps its look from day to day; null is a gap. */
-    async shoot(where, severities, { dpi = 5, hour = 10, leavesOf = 0, degrees = 0 } = {}) {
+    async shoot(
+      where,
+      severities,
+      { dpi = 5, hour = 10, leavesOf = 0, degrees = 0, lean = 0 } = {},
+    ) {
       const at = trial.layout.findIndex((place) =>
         Object.entries(where).every(([name, value]) => place[name] === value),
       );
@@ -48,6 +52,7 @@ export async function plannedTrial(server, names, more = {}, protocol = undefine
         await photograph(await trayWith(labels[at], severities.length), leaves, {
           takenAt,
           degrees,
+          lean,
         })
       ).jpeg;
     },

@@ -1,4 +1,4 @@
-import { counted, type Protocol } from '#grading';
+import { counted, middleOf, type Protocol } from '#grading';
 import { findLeaves } from './find/find-leaves.ts';
 import { inReadingOrder } from './find/reading-order.ts';
 import { longSide, type Picture, type Size } from './grid/grid.ts';
@@ -6,8 +6,9 @@ import { type CropPlan, planCrop } from './leaf/crop.ts';
 import { type MeasuredLeaf, measureLeaf } from './leaf/measure-leaf.ts';
 import type { Model } from './model/networks.ts';
 import type { Capture } from './photo/capture.ts';
-import { readLabels, type SeenLabel, scaleOf, slantWarnings } from './photo/label.ts';
+import { readLabels, type SeenLabel } from './photo/label.ts';
 import { openPhoto, type Photo, type PhotoSource } from './photo/open.ts';
+import { scaleOf, slantWarnings } from './photo/surface.ts';
 
 export interface MeasuredPhoto extends Size, Capture {
   /** In reading order. */
@@ -98,16 +99,20 @@ export async function measurePhoto(
   const { seen, unclear } = await measureLeaves(model, protocol, photo, overview);
   const leaves = inReadingOrder(withoutSlivers(seen));
   const labels = await readLabels(overview, photo, expectLabels);
+  const scale = scaleOf(labels, photo) ?? photo.scale;
   const measured = {
     width: photo.width,
     height: photo.height,
     takenAt: photo.takenAt,
-    scale: scaleOf(labels) ?? photo.scale,
+    scale,
     labels,
     leaves,
     warnings: [
       ...warningsFor(leaves.length, seen.length - leaves.length, unclear),
-      ...slantWarnings(labels),
+      ...slantWarnings(
+        scale,
+        leaves.map(({ box }) => middleOf(box)),
+      ),
     ],
     modelSha256: model.sha256,
   };

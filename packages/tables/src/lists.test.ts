@@ -11,6 +11,7 @@ const LIST = [
 test.each([
   'Cara\tsusceptible\r\n\r\n Sarpo  Mira \r\nSARPOMIRA',
   'Spring list\n\nNo.;Variety;Check\n1;Cara;Susceptible check\n2;Sarpo Mira;',
+  '1. Cara, susceptible\n2. Sarpo Mira',
   '\ufeffName,Role\nCara,susceptible\nSarpo Mira,\n',
 ])('%j is a list of cultivars', async (text) => {
   expect(cultivarsOf(await sheets(text))).toEqual(LIST);
@@ -25,6 +26,12 @@ test('names may stand on one line, but columns with no header are not guessed at
   await expect(async () => cultivarsOf(await sheets('1,Cara\n2,Orla'))).rejects.toThrow(
     /not clear which/,
   );
+});
+
+test('a row with more cells than the header is named, not cut short', async () => {
+  await expect(async () =>
+    cultivarsOf(await sheets('Cultivar\nOrla\nRooster, Cara')),
+  ).rejects.toThrow(/Row 3 has more/);
 });
 
 test('a sheet of photos is read under the usual headers, and a gap is named', async () => {

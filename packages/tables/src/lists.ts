@@ -14,6 +14,8 @@ const ROLE_WORDS = {
   STANDARD: /^standard\b/i,
 };
 
+const BULLET = /^(\d+[.)]|[-•*])\s+/;
+
 const roleOf = (text: string) =>
   (Object.keys(ROLE_WORDS) as (keyof typeof ROLE_WORDS)[]).find((role) =>
     ROLE_WORDS[role].test(text),
@@ -41,7 +43,9 @@ function bareList([sheet]: Sheet[]): ListedCultivar[] {
     .filter((cells) => cells.length);
   const [only = []] = lines;
   if (lines.length === 1 && !only.some(roleOf)) return only.map((name) => ({ name, role: null }));
-  return lines.map(([name = '', ...rest]) => {
+  const bulleted = lines.every(([first = '']) => BULLET.test(first));
+  return lines.map(([first = '', ...rest]) => {
+    const name = bulleted ? first.replace(BULLET, '') : first;
     const role = roleOf(rest[0] ?? '');
     if (rest.length > (role ? 1 : 0))
       throw new UserError(
@@ -61,6 +65,11 @@ export function cultivarsOf(sheets: Sheet[]): ListedCultivar[] {
     table?.headers ?? [],
     /^(role|check|checkrole|checktype|control|type)$/,
   );
+  const overfull = table?.rows.find(({ cells }) => cells.slice(table.headers.length).some(Boolean));
+  if (overfull)
+    throw new UserError(
+      `Row ${overfull.number} has more cells than the header: ${quote(overfull.cells)}. Put one name on each line.`,
+    );
   const listed =
     table?.rows.map(({ cells }) => ({
       name: cells[nameColumn(table.headers)] ?? '',

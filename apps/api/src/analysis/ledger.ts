@@ -1,10 +1,14 @@
 import type { PixelsByDisease } from '#grading';
 import {
+  type Box,
   coversDay,
   type ExclusionReason,
   type Flag,
   MAX_DROPLETS,
+  middleOf,
+  type Perspective,
   type ScoredSite,
+  scaleAt,
 } from '#grading';
 import type { Lesion } from '#inference';
 import { groupBy } from '#statistics';
@@ -56,6 +60,7 @@ export interface Reading {
   lesionPixels: number[] | null;
   /** Absent unless the experiment measures diseases separately. */
   pixelsByDisease?: PixelsByDisease | null;
+  /** At the leaf's middle. */
   pixelsPerMm: number | null;
   /** Measured with calipers. */
   diameterMm: number | null;
@@ -120,7 +125,12 @@ export function controlDayOf({ protocol, plan }: Trial): number | null {
 /** The embedded database answers one query at a time, so others get a turn between pages. */
 const PAGE = 2000;
 
-type Stored = Omit<Reading, 'unit'> & { replicateId: number; absent: boolean };
+type Stored = Omit<Reading, 'unit'> & {
+  replicateId: number;
+  absent: boolean;
+  perspective: Perspective | null;
+  box: Box | null;
+};
 
 const provenanceOf = (detail: Detail) => Prisma.sql`, json_build_object(
   'leafName', l.name, 'importId', o."importId", 'photo', i.path, 'position', o.position, 'takenAt', i."takenAt",
@@ -142,7 +152,8 @@ function pageOfReadings(
   return rowsOf(
     db,
     Prisma.sql`
-    SELECT o.id, l."replicateId", o."leafId", o."imageId", o.dpi, i.side, i."pixelsPerMm",
+    SELECT o.id, l."replicateId", o."leafId", o."imageId", o.dpi, i.side, i."pixelsPerMm", i.perspective,
+           CASE WHEN i.perspective IS NOT NULL THEN m.box END AS box,
            o.removed OR i."withdrawnAt" IS NOT NULL AS absent, o."reviewedBy" IS NOT NULL AS reviewed,
            o.sites AS "scoredSites", g."severityPercent" AS severity, g.grade, g."lesionDiameterMm" AS "diameterMm",
            left(g."modelSha256", 12) AS "modelVersion", g.uncertainty, COALESCE(g.flags, '{}') AS flags, m."leafPixels",
@@ -215,7 +226,11 @@ export async function ledgerOf(
   const unitOf = new Map(units.map((unit) => [unit.id, unit]));
   const present = pages.flat().filter(({ absent }) => !absent);
   const stored = present.map(
-    (row): Reading => Object.assign(row, { unit: unitOf.get(row.replicateId) as Unit }),
+    (row): Reading =>
+      Object.assign(row, {
+        unit: unitOf.get(row.replicateId) as Unit,
+        pixelsPerMm: row.box ? scaleAt(row, middleOf(row.box)) : row.pixelsPerMm,
+      }),
   );
   markOtherSides(experiment, stored);
   const thrownOut = rulings.some(({ reason }) => reason === 'fully-blighted');

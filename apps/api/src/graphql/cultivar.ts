@@ -90,7 +90,7 @@ builder.mutationFields((t) => ({
   mergeCultivars: t.field({
     type: CultivarType,
     description:
-      'Makes `name` a synonym of `into`. If it is a cultivar, its results everywhere become those of `into`.',
+      'Makes `name` a synonym of `into`. If it is a cultivar, its results everywhere become those of `into`, which may be a new name.',
     args: { name: t.arg.string({ required: true }), into: t.arg.string({ required: true }) },
     resolve: (_, { name, into }, context) => mergeCultivars(context, name, into),
   }),

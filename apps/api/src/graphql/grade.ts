@@ -1,6 +1,7 @@
 import { areaInMm2, type Box, equivalentDiameter, type Flag } from '#grading';
 import type { Lesion } from '#inference';
 import { type Grade, GradeSource, type Mask } from '../generated/prisma/client.ts';
+import { scaleOfLeaf } from '../services/images.ts';
 import { builder } from './builder.ts';
 import { FlagType } from './catalogue.ts';
 import { iso, maybe, plain, plainType } from './fields.ts';
@@ -83,14 +84,16 @@ builder.prismaObject('Mask', {
 });
 
 const WITH_SCALE = {
-  observation: { select: { image: { select: { pixelsPerMm: true } } } },
+  observation: { select: { image: { select: { pixelsPerMm: true, perspective: true } } } },
 } as const;
 
 function mm2(
   pixels: number | null,
-  grade: { observation: { image: { pixelsPerMm: number | null } | null } },
+  grade: { box: unknown; observation: { image: Parameters<typeof scaleOfLeaf>[0] } },
 ): number | null {
-  return pixels === null ? null : areaInMm2(pixels, grade.observation.image?.pixelsPerMm);
+  return pixels === null
+    ? null
+    : areaInMm2(pixels, scaleOfLeaf(grade.observation.image, grade.box));
 }
 
 const lesionsOf = (grade: { lesions: unknown }) => grade.lesions as Lesion[] | null;

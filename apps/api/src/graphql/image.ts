@@ -5,9 +5,10 @@ import { IN_USE, setImageWithdrawn, setScale } from '../services/images.ts';
 import { arrivalOf } from '../services/intake/place.ts';
 import { placeImage } from '../services/intake/placing.ts';
 import { type NameReading, previewNames } from '../services/intake/preview.ts';
+import { QUESTIONS, type Question } from '../services/intake/question.ts';
 import { builder, rowId, wordEnum } from './builder.ts';
 import { ExperimentType } from './experiment.ts';
-import { maybe, plain, plainType } from './fields.ts';
+import { batched, maybe, plain, plainType } from './fields.ts';
 
 const ImageStateType = builder.enumType(ImageState, {
   name: 'ImageState',
@@ -28,6 +29,30 @@ const RelationType = wordEnum(
   'How a photo stands to another of its replicate, day and side.',
 );
 
+const QuestionType = wordEnum(
+  'InboxQuestion',
+  QUESTIONS,
+  'Its replicate, its day, or whether it replaces another photo or adds to it.',
+);
+
+const questionOf = ({ state, question }: Image) =>
+  state === 'INBOX' ? (question as Question | null) : null;
+
+const codesOf = (image: Image) => arrivalOf(image).labels.flatMap(({ code }) => code ?? []);
+
+const ownersOfLabels = batched(async ({ db }, images: readonly Image[]) => {
+  const rows = await db.replicate.findMany({
+    where: { labelCode: { in: images.flatMap(codesOf) } },
+    select: { id: true, labelCode: true, inoculation: { select: { experimentId: true } } },
+  });
+  const ids = new Map(
+    rows.map(({ id, labelCode, inoculation }) => [`${inoculation.experimentId} ${labelCode}`, id]),
+  );
+  return images.map((image) =>
+    codesOf(image).flatMap((code) => ids.get(`${image.experimentId} ${code}`) ?? []),
+  );
+});
+
 export const ImageType = builder.prismaObject('Image', {
   description: 'An uploaded photo.',
   fields: (t) => ({
@@ -44,10 +69,11 @@ export const ImageType = builder.prismaObject('Image', {
       ],
       replacedById: ['ID?', 'The retake that counts in its place.'],
       placedBy: [maybe(PlacedByType), 'Null until it has a place.'],
-      labelCodes: [
-        ['String'],
-        'The labels that were read in it.',
-        (image) => arrivalOf(image).labels.flatMap(({ code }) => code ?? []),
+      labelCodes: [['String'], 'The labels that were read in it.', codesOf],
+      asks: [
+        maybe(QuestionType),
+        'What it needs to be told, while it is in the inbox.',
+        (image) => questionOf(image)?.about,
       ],
       dpi: ['Int?', 'Days post inoculation.'],
       side: [
@@ -62,7 +88,10 @@ export const ImageType = builder.prismaObject('Image', {
       ],
       width: ['Int?', 'In pixels, upright.'],
       height: ['Int?', 'In pixels, upright.'],
-      pixelsPerMm: ['Float?', 'Its scale, in pixels a millimetre.'],
+      pixelsPerMm: [
+        'Float?',
+        'Its scale in pixels a millimetre: at its labels, where those gave it.',
+      ],
       scaleSource: [maybe(ScaleSourceType), 'Null without a scale.'],
       originalUrl: ['String', 'The untouched file.', ({ id }) => `/files/images/${id}/original`],
       previewUrl: [
@@ -80,6 +109,26 @@ export const ImageType = builder.prismaObject('Image', {
         Promise.all(
           replicateIds.map((id) => db.replicate.findUniqueOrThrow({ ...query, where: { id } })),
         ),
+    }),
+    labelled: t.prismaField({
+      type: ['Replicate'],
+      description: "The experiment's replicates whose labels were read in it.",
+      async resolve(query, image, _, context) {
+        const owners = await ownersOfLabels(context, image);
+        return Promise.all(
+          owners.map((id) => context.db.replicate.findUniqueOrThrow({ ...query, where: { id } })),
+        );
+      },
+    }),
+    rival: t.prismaField({
+      type: 'Image',
+      nullable: true,
+      description:
+        'The photo that it may replace, while it waits in the inbox for that to be said.',
+      resolve(query, image, _, { db }) {
+        const id = questionOf(image)?.rivalId;
+        return id ? db.image.findUnique({ ...query, where: { id } }) : null;
+      },
     }),
     leafCount: t.relationCount('observations', {
       description: 'The number of leaves in it.',

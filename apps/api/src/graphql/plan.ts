@@ -94,12 +94,24 @@ const CultivarInputType = builder.inputType('PlannedCultivarInput', {
   }),
 });
 
+const RenamingType = builder.inputType('Renaming', {
+  description: 'An isolate under a new name.',
+  fields: (t) => ({
+    from: t.string({ required: true, description: 'Its name in the stored plan.' }),
+    to: t.string({ required: true, description: 'Its name in this one.' }),
+  }),
+});
+
 const PlanInputType = builder.inputType('PlanInput', {
   description: 'The whole plan, as it should be.',
   fields: (t) => ({
     cultivars: t.field({ type: [CultivarInputType], required: true, description: SAYS.cultivars }),
     seed: t.int({ description: `${SAYS.seed} By default the stored one, or a random one.` }),
     isolates: t.stringList({ required: true, description: SAYS.isolates }),
+    renamed: t.field({
+      type: [RenamingType],
+      description: 'Isolates that keep their labels and data under a new name.',
+    }),
     mock: t.boolean({ required: true, defaultValue: false, description: SAYS.mock }),
     replicates: t.int({ required: true, description: SAYS.replicates }),
     leaves: t.int({ required: true, description: SAYS.leaves }),

@@ -6,6 +6,7 @@ import { takeTurn, trialWhere, type Work } from '../services/editing.ts';
 import { addGrades, inOrder, type Measurement } from '../services/grades.ts';
 import { fileImage, refileImage } from '../services/intake/filing.ts';
 import { arrivalOf } from '../services/intake/place.ts';
+import { Unsettled } from '../services/intake/question.ts';
 import { tidyEntries } from '../services/replicates.ts';
 
 type Result = Omit<MeasuredPhoto, 'leaves'> & { leaves: Measurement[] };
@@ -62,7 +63,11 @@ async function storeFirst(work: Work, image: Image, result: Result): Promise<voi
     if (!(error instanceof UserError)) throw error;
     await work.db.image.update({
       where: { id: image.id },
-      data: { state: 'INBOX', message: error.message },
+      data: {
+        state: 'INBOX',
+        message: error.message,
+        question: error instanceof Unsettled ? { ...error.question } : { about: 'place' },
+      },
     });
     await tidyEntries(work.db, image.experimentId);
   }
@@ -157,7 +162,12 @@ export async function storeResult(
       takenAt: takenAt ?? (hints.takenAt && new Date(`${hints.takenAt.slice(0, 19)}Z`)),
       labels: labels.map((label) => ({ ...label })),
       message: warnings.join(' ') || null,
-      ...(scale && !scaleSource && { pixelsPerMm: scale.pixelsPerMm, scaleSource: scale.source }),
+      ...(scale &&
+        !scaleSource && {
+          pixelsPerMm: scale.pixelsPerMm,
+          scaleSource: scale.source,
+          perspective: scale.perspective ? { ...scale.perspective } : undefined,
+        }),
     },
   });
   await (image.state === 'GRADED' ? storeAgain : storeFirst)(work, image, result);

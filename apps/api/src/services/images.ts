@@ -1,5 +1,5 @@
-import { UserError } from '#grading';
-import type { Image, ImageState } from '../generated/prisma/client.ts';
+import { type Box, middleOf, scaleAt, UserError } from '#grading';
+import { type Image, type ImageState, Prisma } from '../generated/prisma/client.ts';
 import { requireRole, visible } from './access.ts';
 import type { Context } from './context.ts';
 import { type Edit, editing } from './editing.ts';
@@ -8,6 +8,14 @@ import { tidyEntries } from './replicates.ts';
 
 export const IN_USE = { withdrawnAt: null } as const;
 const MIN_RULER_PIXELS = 20;
+
+/** Pixels a millimetre at a leaf's box. */
+export function scaleOfLeaf(
+  image: Pick<Image, 'pixelsPerMm' | 'perspective'> | null,
+  box: unknown,
+): number | null {
+  return box ? scaleAt(image as Parameters<typeof scaleAt>[0], middleOf(box as Box)) : null;
+}
 
 export async function imageById(context: Context, id: number): Promise<Image> {
   return (
@@ -88,7 +96,10 @@ export function setScale(context: Context, id: number, line: RulerLine): Promise
     const ids = (await db.image.findMany({ where, select: { id: true } })).map((row) => row.id);
     const pixelsPerMm = line.pixels / line.millimetres;
     await journal.watch('Image', ids);
-    await db.image.updateMany({ where, data: { pixelsPerMm, scaleSource: 'ruler' } });
+    await db.image.updateMany({
+      where,
+      data: { pixelsPerMm, scaleSource: 'ruler', perspective: Prisma.DbNull },
+    });
     const others = ids.length > 1 ? ` and ${ids.length - 1} more` : '';
     await journal.record(
       `Scale of ${path}${others} from ${image.pixelsPerMm?.toFixed(2) ?? 'none'} to ${pixelsPerMm.toFixed(2)} px/mm`,

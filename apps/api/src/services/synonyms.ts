@@ -3,7 +3,7 @@ import type { Transaction } from '../db/database.ts';
 import type { Cultivar, Prisma } from '../generated/prisma/client.ts';
 import { permitted, requireRole, type User } from './access.ts';
 import type { Context } from './context.ts';
-import { cultivarCalled, cultivarsFor, visibleCultivars } from './cultivars.ts';
+import { cultivarCalled, cultivarsFor, knownCultivars, visibleCultivars } from './cultivars.ts';
 import { checkUnlocked, takeTurn } from './editing.ts';
 import { Journal } from './journal.ts';
 import { notFound } from './names.ts';
@@ -41,6 +41,17 @@ async function cultivarToChange(
   return (await db.cultivar.findFirst({ where })) ?? notFound(`cultivar as "${name}"`);
 }
 
+/** Merging into a name that is new renames a cultivar, and its old name becomes a synonym. */
+async function newName(
+  db: Transaction,
+  context: Context,
+  old: string,
+  name: string,
+): Promise<Cultivar> {
+  await cultivarToChange(db, context, old);
+  return (await cultivarsFor(db, [name]))[0] ?? notFound('cultivar');
+}
+
 async function moveEntries(db: Transaction, from: Cultivar, to: Cultivar): Promise<void> {
   for (const { id, experimentId, role, decision, note } of await db.entry.findMany({
     where: { cultivarId: from.id },
@@ -73,7 +84,9 @@ export async function mergeCultivars(
   requireRole(context, 'EDITOR');
   const { user } = context;
   return context.db.$transaction(async (db) => {
-    const to = await cultivarToChange(db, context, into);
+    const to = (await knownCultivars(db, [into])).size
+      ? await cultivarToChange(db, context, into)
+      : await newName(db, context, name, into);
     const [from = notFound('cultivar')] = await cultivarsFor(db, [name]);
     if (from.id === to.id) return to;
     if (from.key !== nameKey(name))

@@ -1,11 +1,14 @@
 import Papa from 'papaparse';
 import {
   areaInMm2,
+  type Box,
   diseaseColumn,
   diseaseShares,
   equivalentDiameter,
   levelOf,
+  middleOf,
   type Protocol,
+  scaleAt,
 } from '#grading';
 import type { MeasuredLeaf, MeasuredPhoto } from '#inference';
 
@@ -65,7 +68,8 @@ export function csvLines(rows: Cell[][]): string {
 }
 
 function leafRows(image: string, { leaves, scale, modelSha256 }: MeasuredPhoto): Cell[][] {
-  const mm2 = (pixels: number) => rounded(areaInMm2(pixels, scale?.pixelsPerMm), 2);
+  const mm2 = (pixels: number, box: Box) =>
+    rounded(areaInMm2(pixels, scaleAt(scale, middleOf(box))), 2);
   return leaves.map((leaf, index) => [
     image,
     index + 1,
@@ -82,18 +86,18 @@ function leafRows(image: string, { leaves, scale, modelSha256 }: MeasuredPhoto):
     leaf.flags.join(';'),
     rounded(leaf.uncertainty, 2),
     leaf.lesions.length,
-    mm2(leaf.leafPixels),
-    mm2(leaf.lesionPixels),
-    rounded(scale?.pixelsPerMm, 3),
+    mm2(leaf.leafPixels, leaf.box),
+    mm2(leaf.lesionPixels, leaf.box),
+    rounded(scaleAt(scale, middleOf(leaf.box)), 3),
     scale?.source,
     `sha256:${modelSha256.slice(0, 12)}`,
   ]);
 }
 
 function lesionRows(image: string, { leaves, scale }: MeasuredPhoto): Cell[][] {
-  return leaves.flatMap(({ lesions }, leaf) =>
+  return leaves.flatMap(({ lesions, box }, leaf) =>
     lesions.map(({ x, y, pixels, disease, limitedByMargin, limitedByLesion }, lesion) => {
-      const mm2 = areaInMm2(pixels, scale?.pixelsPerMm);
+      const mm2 = areaInMm2(pixels, scaleAt(scale, middleOf(box)));
       return [
         image,
         leaf + 1,

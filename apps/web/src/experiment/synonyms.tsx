@@ -59,6 +59,26 @@ export function Synonyms({
         />
         <button type="submit">Add</button>
       </form>
+      <form
+        className="toolbar"
+        onSubmit={onForm((field) =>
+          merge.mutate(
+            { name: into, into: field('name') },
+            {
+              onSuccess: ({ mergeCultivars }) => router.replace(href('/cultivar/', mergeCultivars)),
+            },
+          ),
+        )}
+      >
+        <Field
+          label="A new name for it, in every experiment"
+          name="name"
+          wide
+          required
+          maxLength={200}
+        />
+        <button type="submit">Rename</button>
+      </form>
       <Problem error={merge.error ?? separate.error} />
     </section>
   );

@@ -1,4 +1,5 @@
 import { type PointerEvent, type ReactNode, useState } from 'react';
+import { valueAt } from '#grading';
 import { graphql, useChange } from '../api/client.ts';
 import { Remove, type Rules } from '../review/edits.ts';
 import { Painter } from '../review/painter.tsx';
@@ -57,15 +58,8 @@ function leafUnder(leaves: Leaf[], { x1, y1, x2, y2 }: Line): Leaf | undefined {
   );
   const hits = leaves.map(({ measuredGrade }) => {
     if (!measuredGrade?.mask) return 0;
-    const { window, width, height } = measuredGrade.mask;
-    const cells = cellsOf(measuredGrade.mask.cells);
-    return points.filter(([x, y]) => {
-      const [column, row] = [
-        Math.floor(((x - window.x) * width) / window.width),
-        Math.floor(((y - window.y) * height) / window.height),
-      ];
-      return column >= 0 && column < width && cells[row * width + column];
-    }).length;
+    const mask = { ...measuredGrade.mask, cells: cellsOf(measuredGrade.mask.cells) };
+    return points.filter(([x, y]) => valueAt(mask, x, y)).length;
   });
   return leaves[hits.indexOf(Math.max(1, ...hits))];
 }

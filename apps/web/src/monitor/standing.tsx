@@ -78,11 +78,8 @@ export function Meters({ standing: { id, progress, monitor } }: { standing: Stan
         to={page('review')}
         label="Leaves reviewed"
         value={reviewed}
-        of={reviewed + toReview}
-        note={
-          leaves > 0 &&
-          `${toReview || 'None'} of ${leaves.toLocaleString('en')} ${toReview < 2 ? 'needs' : 'need'} a look`
-        }
+        of={leaves}
+        note={leaves > 0 && `${toReview || 'None'} ${toReview < 2 ? 'needs' : 'need'} a look`}
       />
     </div>
   );

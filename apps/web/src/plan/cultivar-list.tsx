@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { counted, nameKey } from '#grading';
 import { send } from '../api/client.ts';
 import { Choice, Pager, Search } from '../ui/controls.tsx';
@@ -11,6 +11,8 @@ import type { Advice, PlannedCultivar } from './plan.ts';
 interface ListProps {
   cultivars: PlannedCultivar[];
   advice: Advice['names'];
+  /** What is typed and not yet added. */
+  draft: [text: string, set: (text: string) => void];
   onChange(cultivars: PlannedCultivar[]): void;
 }
 
@@ -30,8 +32,12 @@ function withAdded(present: PlannedCultivar[], added: PlannedCultivar[]): Planne
   return [...all.values()];
 }
 
-export function CultivarList({ cultivars, advice, onChange }: ListProps): ReactNode {
-  const [pasted, setPasted] = useState('');
+export function CultivarList({
+  cultivars,
+  advice,
+  draft: [pasted, setPasted],
+  onChange,
+}: ListProps): ReactNode {
   const read = useMutation({
     mutationFn: (file: File) =>
       send<{ rows: PlannedCultivar[] }>(

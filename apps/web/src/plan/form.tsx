@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { counted } from '#grading';
+import { counted, nameKey } from '#grading';
 import { request, useChange } from '../api/client.ts';
 import { Toggle } from '../ui/controls.tsx';
 import { Field, numberOrNull } from '../ui/field.tsx';
@@ -82,11 +82,22 @@ export function PlanForm({
     stored?.cultivars ??
       planned.entries.nodes.map(({ cultivar, role }) => ({ name: cultivar.name, role })),
   );
+  const draft = useState('');
+  const [renaming, setRenaming] = useState(true);
+  const isolates = itemsOf(text.isolates, /[,;]/);
+  const lacking = (these: string[], those: string[]) =>
+    these.filter((name) => !those.some((other) => nameKey(other) === nameKey(name)));
+  const [[from, ...moreGone], [to, ...moreNew]] = [
+    lacking(stored?.isolates ?? [], isolates),
+    lacking(isolates, stored?.isolates ?? []),
+  ];
+  const respelt = from && to && moreGone.length + moreNew.length === 0 ? { from, to } : null;
   const plan: PlanInput = {
+    renamed: respelt && renaming ? [respelt] : [],
     cultivars,
     mock,
     dates,
-    isolates: itemsOf(text.isolates, /[,;]/),
+    isolates,
     days: itemsOf(text.days, /[,;\s]/).map(whole),
     replicates: whole(text.replicates),
     leaves: whole(text.leaves),
@@ -116,7 +127,12 @@ export function PlanForm({
   }));
   return (
     <div className="columns top">
-      <CultivarList cultivars={cultivars} advice={advice?.names ?? []} onChange={setCultivars} />
+      <CultivarList
+        cultivars={cultivars}
+        advice={advice?.names ?? []}
+        draft={draft}
+        onChange={setCultivars}
+      />
       <form
         className="card"
         onSubmit={(event) => {
@@ -135,6 +151,15 @@ export function PlanForm({
           />
           <Toggle label="A water mock" checked={mock} onChange={setMock} />
         </div>
+        {respelt && (
+          <div className="notice warning">
+            <Toggle
+              label={`${respelt.to} is ${respelt.from} under a new name, and keeps its labels and photos`}
+              checked={renaming}
+              onChange={setRenaming}
+            />
+          </div>
+        )}
         <div className="toolbar">
           <Field
             label="Replicates"
@@ -215,7 +240,11 @@ export function PlanForm({
           </p>
         )}
         <div className="row">
-          <button type="submit" className="primary" disabled={!complete || save.isPending}>
+          <button
+            type="submit"
+            className="primary"
+            disabled={!complete || save.isPending || draft[0].trim() !== ''}
+          >
             Save the plan
           </button>
           {stored && (
@@ -223,7 +252,9 @@ export function PlanForm({
               Cancel
             </button>
           )}
-          {cultivars.length === 0 && <span className="muted">Add the cultivars first.</span>}
+          {(cultivars.length === 0 || draft[0].trim()) && (
+            <span className="muted">Add the cultivars first, with “Add these”.</span>
+          )}
         </div>
       </form>
     </div>

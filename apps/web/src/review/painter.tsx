@@ -13,6 +13,7 @@ import { Toggle } from '../ui/controls.tsx';
 import { Field } from '../ui/field.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { SeverityChip } from '../ui/severity.tsx';
+import { useUnsaved } from '../ui/unsaved.ts';
 import { type Point, severityOfCells, stroke, tinted } from './brush.ts';
 import type { Rules } from './edits.ts';
 
@@ -134,6 +135,7 @@ export function Painter({ mask, picture, rules, onSave, onCancel }: PainterProps
   };
   const severity = severityOfCells(cells);
   const save = () => severity !== null && onSave({ cells: packed(cells), diseases });
+  useUnsaved(undone.length > 0, 'Leave, and lose what you have painted?');
   const named = diseases.length > 1;
   function addDisease(): void {
     const name = prompt('What is the disease called?')?.trim().toLowerCase().replace(/\s+/g, '-');

@@ -26,6 +26,13 @@ export function reasonText(code: Reason): string {
   return EXCLUSION_REASONS[code.toLowerCase().replaceAll('_', '-') as ExclusionReason];
 }
 
+const USUAL_SPANS: Partial<Record<Reason, string>> = {
+  MISSED_DROPLET: 'all',
+  UNINOCULATED: 'all',
+  POOR_PHOTO: 'only',
+  FULLY_BLIGHTED: 'after',
+};
+
 function ExcludeForm({ leaf, send }: { leaf: ReviewedLeaf; send: Send }): ReactNode {
   const [reason, setReason] = useState<Reason>('ROT');
   const { dpi } = leaf;
@@ -36,11 +43,7 @@ function ExcludeForm({ leaf, send }: { leaf: ReviewedLeaf; send: Send }): ReactN
     only: [`Only on day ${dpi}`, dpi, dpi],
     all: ['On all days', null, null],
   } as const;
-  const usual = ['MISSED_DROPLET', 'UNINOCULATED'].includes(reason)
-    ? 'all'
-    : reason === 'POOR_PHOTO'
-      ? 'only'
-      : 'onward';
+  const usual = USUAL_SPANS[reason] ?? 'onward';
   const submit = onForm((field) => {
     const [, fromDpi, toDpi] = spans[(field('span') || 'all') as keyof typeof spans];
     send(() => request(Exclude, { leaf: seen(leaf), reason, note: field('note'), fromDpi, toDpi }));

@@ -7,7 +7,7 @@ import { Field, numberOrNull, Pick } from '../ui/field.tsx';
 import { Problem } from '../ui/states.tsx';
 
 export const PlaceFields = graphql(`
-  fragment PlaceFields on Image @_unmask { id dpi side replicates { id leavesExpected block cultivar { name } inoculation { date isolate { name } } } }
+  fragment PlaceFields on Image @_unmask { id dpi side replicates { id position leavesExpected block cultivar { name } inoculation { date isolate { name } } } }
 `);
 export const PlaceImage = graphql(`
   mutation PlaceImage($id: ID!, $replicates: [NamedReplicate!], $layout: String, $dpi: Int, $side: LeafSide, $relation: PhotoRelation) {

@@ -7,7 +7,7 @@ import { WithdrawButton } from '../experiment/withdraw.tsx';
 import { placeOf } from '../leaves/gallery.tsx';
 import { href } from '../ui/url.ts';
 import { PlaceFields } from './placing.tsx';
-import { isUploading, useUpload } from './uploads.ts';
+import { isUploading, unsentEarlier, useUpload } from './uploads.ts';
 
 const ProblemsQuery = graphql(`
   query Problems($id: ID!) {
@@ -51,7 +51,12 @@ function LastPhoto({ id }: { id: string }): ReactNode {
   return (
     <p className={`notice ${expected === leafCount ? '' : 'warning'}`} role="status">
       <Link href={href('/photo/', { id })}>
-        {replicates.map((replicate) => placeOf({ replicate, dpi })).join('; ')}
+        {[
+          replicates
+            .map(({ cultivar, position }) => (position ? `No. ${position}` : cultivar.name))
+            .join(', '),
+          ...new Set(replicates.map((replicate) => placeOf({ replicate, dpi }))),
+        ].join(' · ')}
       </Link>
       : {counted(leafCount, 'leaf', 'leaves')}
       {expected !== leafCount && `, where ${expected} were planned`}.
@@ -68,12 +73,19 @@ export function FileProblems({
   open?: boolean;
 }): ReactNode {
   const { repeats, moved, passedOver, refused, lastId, ...upload } = useUpload(experimentId);
+  const unsent = upload.total ? 0 : unsentEarlier(experimentId);
   const told = useData(ProblemsQuery, { id: experimentId }).data?.experiment?.images.nodes ?? [];
   const stored = told.filter(({ state }) => state !== 'INBOX');
   const waiting = told.length - stored.length;
   const count = refused.length + stored.length;
   return (
     <>
+      {unsent > 0 && (
+        <p className="notice warning">
+          The last upload stopped with {counted(unsent, 'photo')} unsent. Drop the folder again:
+          what is here already is not sent twice.
+        </p>
+      )}
       {upload.total === 1 && lastId && <LastPhoto id={lastId} />}
       {waiting > 0 && (
         <p className="notice warning no-print">

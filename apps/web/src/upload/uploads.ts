@@ -30,7 +30,9 @@ const inTurn = pLimit(3);
 
 function update(experimentId: string, change: (upload: Upload) => Partial<Upload>): void {
   const upload = uploads.get(experimentId) ?? NONE;
-  uploads.set(experimentId, { ...upload, ...change(upload) });
+  const now = { ...upload, ...change(upload) };
+  uploads.set(experimentId, now);
+  localStorage.setItem(`unsent ${experimentId}`, String(now.total - now.finished));
   const busy = [...uploads.values()].some(isUploading);
   window.onbeforeunload = busy ? (event) => event.preventDefault() : null;
   for (const listener of listeners) listener();
@@ -39,6 +41,11 @@ function update(experimentId: string, change: (upload: Upload) => Partial<Upload
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
+}
+
+/** What was left when the page was last closed or reloaded. */
+export function unsentEarlier(experimentId: string): number {
+  return Number(localStorage.getItem(`unsent ${experimentId}`));
 }
 
 export function isUploading({ finished, total }: Upload): boolean {

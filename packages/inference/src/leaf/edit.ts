@@ -1,4 +1,12 @@
-import { BACKGROUND, type Box, type LeafMask, renamed, UNNAMED, UserError } from '#grading';
+import {
+  BACKGROUND,
+  type Box,
+  type LeafMask,
+  renamed,
+  UNNAMED,
+  UserError,
+  valueAt,
+} from '#grading';
 import { type Areas, areasInPhoto } from './areas.ts';
 import { type Lesion, measureLesions } from './lesions.ts';
 import { type Shape, shapeOf } from './shape.ts';
@@ -42,16 +50,14 @@ function repainted(masks: LeafMask[], window: Box, cellsPerPixel: number): LeafM
   const diseases = [
     ...new Set(masks.flatMap((mask) => (mask.diseases?.length ? mask.diseases : UNNAMED))),
   ];
-  for (const { window: own, ...mask } of masks.map((each) => renamed(each, diseases))) {
-    for (let y = 0, at = 0; y < height; y++) {
-      const photoY = window.y + ((y + 0.5) * window.height) / height;
-      const row = Math.floor(((photoY - own.y) * mask.height) / own.height);
-      for (let x = 0; x < width; x++, at++) {
-        const photoX = window.x + ((x + 0.5) * window.width) / width;
-        const column = Math.floor(((photoX - own.x) * mask.width) / own.width);
-        if (column < 0 || column >= mask.width) continue;
-        cells[at] = Math.max(cells[at]!, mask.cells[row * mask.width + column] ?? BACKGROUND);
-      }
+  for (const mask of masks.map((each) => renamed(each, diseases))) {
+    for (let row = 0, at = 0; row < height; row++) {
+      const y = window.y + ((row + 0.5) * window.height) / height;
+      for (let column = 0; column < width; column++, at++)
+        cells[at] = Math.max(
+          cells[at]!,
+          valueAt(mask, window.x + ((column + 0.5) * window.width) / width, y),
+        );
     }
   }
   return { window, width, height, cells, diseases };

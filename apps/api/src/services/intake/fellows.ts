@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { UserError } from '#grading';
+import { nearnessAt, type Perspective } from '#grading';
 import type { Shape } from '#inference';
 import type { Image, LeafSide } from '../../generated/prisma/client.ts';
 import type { Trial, Work } from '../editing.ts';
@@ -7,6 +7,7 @@ import { IN_USE } from '../images.ts';
 import { differAboveCultivar } from './folder-path.ts';
 import { showSameLeaves } from './follow.ts';
 import type { Arrival, Place } from './place.ts';
+import { Unsettled } from './question.ts';
 
 export interface SeenLeaf {
   leafId: number;
@@ -18,6 +19,15 @@ export interface SeenLeaf {
 /** Another photo of a replicate, of any day. */
 export interface Fellow extends Image {
   leaves: SeenLeaf[];
+}
+
+/** A leaf's place and size as a camera straight above would have seen them. */
+export function levelled(shape: Shape, { perspective }: Pick<Image, 'perspective'>): Shape {
+  const view = perspective as Perspective | null;
+  if (!view) return shape;
+  const nearness = nearnessAt(view, shape);
+  const [x, y] = [view.x + (shape.x - view.x) / nearness, view.y + (shape.y - view.y) / nearness];
+  return { ...shape, x, y, size: shape.size / nearness ** 1.5 };
 }
 
 export function sideOf({ protocol }: Trial, side: LeafSide | null): LeafSide {
@@ -45,11 +55,14 @@ export async function fellowsOf(
     WHERE o."imageId" = ANY(${images.map(({ id }) => id)}::int[]) AND NOT o.removed ORDER BY o.id`;
   return images.map((image) => ({
     ...image,
-    leaves: leaves.filter(({ imageId }) => imageId === image.id),
+    leaves: leaves
+      .filter(({ imageId }) => imageId === image.id)
+      .map((leaf) => ({ ...leaf, shape: levelled(leaf.shape, image) })),
   }));
 }
 
-const ASK = 'Say whether it replaces that photo or adds leaves.';
+const doubt = ({ id }: Fellow, message: string) =>
+  new Unsettled(message, { about: 'relation', rivalId: id });
 
 /**
  * Photos of one replicate, day and side add up. Returns the one that this photo is a retake of, if
@@ -79,14 +92,14 @@ export function retakenFellow(
     const stranger =
       !experiment.plan && fellows.find((fellow) => differAboveCultivar(fellow.path, path));
     if (stranger)
-      throw new UserError(
+      throw doubt(
+        stranger,
         `It would be averaged with ${stranger.path}, from another folder. Give its isolate, date or day if the folders stand for those, or say that it adds leaves.`,
       );
     const copy = fellows.find(
       (fellow) => posix.basename(fellow.path) === posix.basename(path) && looksAlike(fellow),
     );
-    if (copy)
-      throw new UserError(`It has the name of ${copy.path}, and shows the same leaves. ${ASK}`);
+    if (copy) throw doubt(copy, `It has the name of ${copy.path}, and shows the same leaves.`);
     return null;
   }
 
@@ -98,11 +111,9 @@ export function retakenFellow(
   const retaken = fellows.find(looksAlike);
   if (retaken) {
     if (retaken.leaves.some(({ reviewed }) => reviewed))
-      throw new UserError(
-        `It shows the leaves of ${retaken.path}, which someone has reviewed. ${ASK}`,
-      );
+      throw doubt(retaken, `It shows the leaves of ${retaken.path}, which someone has reviewed.`);
     if (place.placedBy === 'LABEL' && sameTray(retaken)) return retaken;
-    throw new UserError(`It shows the leaves of ${retaken.path}. ${ASK}`);
+    throw doubt(retaken, `It shows the leaves of ${retaken.path}.`);
   }
   const there = fellows.flatMap(({ leaves }) =>
     leaves.filter(({ replicateId }) => ids.includes(replicateId)),
@@ -111,9 +122,11 @@ export function retakenFellow(
     (sum, { leavesExpected }) => sum + (leavesExpected ?? Infinity),
     0,
   );
-  if (there > 0 && there + shapes.length > expected)
-    throw new UserError(
-      `${fellows.at(-1)?.path} shows this replicate on this day already. Together they have ${there + shapes.length} leaves, where ${expected} are expected. ${ASK}`,
+  const last = fellows.at(-1);
+  if (last && there > 0 && there + shapes.length > expected)
+    throw doubt(
+      last,
+      `${last.path} shows this replicate on this day already, and its leaves look different. Together they have ${there + shapes.length} leaves, where ${expected} are expected. Is the label on the right tray?`,
     );
   return null;
 }

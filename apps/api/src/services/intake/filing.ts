@@ -4,9 +4,12 @@ import type { Work } from '../editing.ts';
 import { inOrder } from '../grades.ts';
 import { replicateText } from '../replicates.ts';
 import { divideByGrid, divideByLabels } from './divide.ts';
-import { type Fellow, fellowsOf, retakenFellow } from './fellows.ts';
+import { type Fellow, fellowsOf, levelled, retakenFellow } from './fellows.ts';
 import { identify } from './identify.ts';
 import { type Arrival, arrivalOf, type Place, placeOf } from './place.ts';
+
+/** This many times the planned leaves look more like a second replicate than like a miscount. */
+const CROWDED = 1.75;
 
 function ownersOf(
   { experiment }: Work,
@@ -15,6 +18,14 @@ function ownersOf(
   shapes: Shape[],
 ): number[] {
   const { replicates, labels } = place;
+  const expected = replicates[0]?.leavesExpected ?? Infinity;
+  const crowded =
+    shapes.length >= Math.max(expected + 2, CROWDED * expected) &&
+    experiment.protocol.unit === 'leaf';
+  if (labels.length === 1 && crowded && !choice.adds)
+    throw new UserError(
+      `It has one label that can be read, but ${shapes.length} leaves where ${expected} are planned. If another label is hidden, take it again or name both replicates.`,
+    );
   if (replicates.length === 1 || shapes.length === 0) return shapes.map(() => 0);
   const layout = choice.layout ?? hints.layout;
   const several = `It shows ${replicates.length} replicates`;
@@ -64,12 +75,13 @@ async function keepOne({ db, journal }: Work, image: Arrival, retaken: Fellow): 
 export async function fileImage(
   work: Work,
   image: Arrival,
-  shapes: Shape[],
+  seen: Shape[],
 ): Promise<{ leafIds: number[]; dpi: number | null }> {
   const { db, experiment } = work;
   const place = await placeOf(work, image);
   const { replicates, placedBy, dpi, side } = place;
-  const owners = ownersOf(work, image, place, shapes);
+  const owners = ownersOf(work, image, place, seen);
+  const shapes = seen.map((shape) => levelled(shape, image));
   const fellows = await fellowsOf(work, image.id, place);
   const retaken = retakenFellow(work, image, place, shapes, fellows);
 

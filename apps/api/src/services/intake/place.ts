@@ -15,6 +15,7 @@ import {
 import { checkMockFolder } from './folder-path.ts';
 import type { Choice, Hints } from './hints.ts';
 import { type Naming, namingOf } from './naming.ts';
+import { Unsettled } from './question.ts';
 import { hasDate, hasIsolate, rosterOf } from './roster.ts';
 
 /** A photo's row with its JSON read. */
@@ -118,6 +119,8 @@ async function checkAgainstNames(
     );
 }
 
+const dayUnknown = (message: string) => new Unsettled(message, { about: 'day' });
+
 function dayOf(
   { experiment: { plan } }: Work,
   { takenAt }: Arrival,
@@ -127,16 +130,16 @@ function dayOf(
   const date = replicates[0]?.inoculation.date;
   if (!takenAt || !date) {
     if (given === null && plan)
-      throw new UserError('Its day is not known: the file has no capture time.');
+      throw dayUnknown('Its day is not known: the file has no capture time.');
     return given;
   }
   const captured = daysBetween(date, takenAt);
   const clock = `It was taken on ${formatDate(takenAt)} by the camera's clock`;
   const latest = plan ? Math.max(...plan.days) + LATE_DAYS : MAX_DPI;
   if (captured < 0 || (captured > latest && given === null))
-    throw new UserError(`${clock}, which does not fit the inoculation on ${formatDate(date)}.`);
+    throw dayUnknown(`${clock}, which does not fit the inoculation on ${formatDate(date)}.`);
   if (given !== null && given !== captured)
-    throw new UserError(`${clock}, which is day ${captured}, but it was uploaded as day ${given}.`);
+    throw dayUnknown(`${clock}, which is day ${captured}, but it was uploaded as day ${given}.`);
   return captured;
 }
 

@@ -10,6 +10,7 @@ import { refileImage, retryInbox } from './filing.ts';
 import type { Choice } from './hints.ts';
 import { blockOf } from './naming.ts';
 import { arrivalOf, placeOf, replicatesNamed } from './place.ts';
+import type { Question } from './question.ts';
 
 export interface Placing {
   replicates?:
@@ -73,7 +74,9 @@ async function photoToReplace(edit: Edit, image: Image, choice: Choice): Promise
       replicateIds: { hasSome: replicates.map(({ id }) => id) },
     },
   });
-  const retake = fellows.find(({ id }) => id === image.replacedById);
+  const retake = fellows.find(
+    ({ id }) => id === (image.replacedById ?? (image.question as Question | null)?.rivalId),
+  );
   const [only, ...more] = retake ? [retake] : fellows;
   if (!only)
     throw new UserError('Its replicate has no other photo of that day and side to replace.');

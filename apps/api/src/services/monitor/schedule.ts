@@ -3,7 +3,7 @@ import type { Ledger, Reading, Unit } from '../../analysis/ledger.ts';
 import type { Image } from '../../generated/prisma/client.ts';
 import { daysLater } from '../dates.ts';
 
-/** One planned replicate on one assessment day. */
+/** One planned replicate on an assessment day, or on another day that it was photographed. */
 export interface Appointment {
   unit: Unit;
   dpi: number;
@@ -35,10 +35,18 @@ export function scheduleOf(
     ),
   );
   const byUnit = groupBy(readings, ({ unit }) => unit.id);
+  const days = experiment.plan?.days ?? [];
+  const daysOf = ({ id }: Unit) => [
+    ...new Set([
+      ...days,
+      ...(byUnit.get(id) ?? []).flatMap(({ dpi, imageId }) => (imageId && dpi !== null ? dpi : [])),
+    ]),
+  ];
   return units
     .filter(({ planned }) => planned)
+    .sort((a, b) => a.inoculationId - b.inoculationId || Number(a.block) - Number(b.block))
     .flatMap((unit) =>
-      (experiment.plan?.days ?? []).map((dpi): Appointment => {
+      daysOf(unit).map((dpi): Appointment => {
         const own = byUnit.get(unit.id) ?? [];
         const seen = own.filter(
           (reading) => reading.dpi === dpi && !reading.assumed && !reading.otherSide,

@@ -25,6 +25,7 @@ export const PAPERS = { a4: [210, 297], letter: [215.9, 279.4] } as const;
 const POINTS = 72 / 25.4;
 const CODE_SIDE = 25;
 const LABEL = { width: 64, height: 35, inset: 5 };
+const MARK = { side: 18, inset: 3.5 };
 const MARGIN = 9;
 const RULER = 100;
 
@@ -34,9 +35,9 @@ const font = (file: string) =>
 
 type Pdf = PDFKit.PDFDocument;
 
-function drawCode(pdf: Pdf, text: string, left: number, top: number): void {
+function drawCode(pdf: Pdf, text: string, left: number, top: number, side = CODE_SIDE): void {
   const { modules } = createQrCode(text, { errorCorrectionLevel: 'Q' });
-  const step = CODE_SIDE / modules.size;
+  const step = side / modules.size;
   for (let row = 0; row < modules.size; row++) {
     for (let column = 0; column < modules.size; column++) {
       if (modules.get(row, column)) pdf.rect(left + column * step, top + row * step, step, step);
@@ -129,6 +130,11 @@ function* labelPages(
       top + LABEL.inset - 0.5,
       LABEL.width - textLeft - 1.5,
     );
+    pdf.fontSize(2).text(title, left + textLeft, top + LABEL.height - 4, {
+      width: LABEL.width - textLeft - 1.5,
+      height: 2.5,
+      ellipsis: true,
+    });
   }
 }
 
@@ -146,6 +152,13 @@ function* sheetPages(
   for (const block of groupBy(replicates, (row) => `${row.inoculationId} ${row.block}`).values()) {
     for (let first = 0; first < block.length; first += perSheet) {
       yield startPage(pdf, [width, height], title);
+      // Marks that lie far apart tell a leaning camera from a curled sheet.
+      const [left, mark] = [
+        width - MARGIN - MARK.inset - MARK.side,
+        labelText({ sideMm: MARK.side }),
+      ];
+      for (const top of [MARK.inset, perSheet * rowHeight - MARK.inset - MARK.side])
+        drawCode(pdf, mark, left, MARGIN + top, MARK.side);
       const own = block.slice(first, first + perSheet);
       for (const [row, replicate] of own.entries()) {
         const top = MARGIN + row * rowHeight;

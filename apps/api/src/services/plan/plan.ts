@@ -28,6 +28,8 @@ export interface PlannedCultivar {
 
 export interface PlanInput extends Omit<StoredPlan, 'seed' | 'perBatch'> {
   cultivars: PlannedCultivar[];
+  /** Isolates that are the same under a new name, and not dropped for another. */
+  renamed?: { from: string; to: string }[] | null;
   seed?: number | null;
   perBatch?: number | null;
 }

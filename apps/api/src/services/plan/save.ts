@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { counted, nameKey, UserError } from '#grading';
+import { nameKey, UserError } from '#grading';
 import { groupBy, list } from '#statistics';
 import type {
   Cultivar,
@@ -11,12 +11,12 @@ import type {
 import { requireRole } from '../access.ts';
 import type { Context } from '../context.ts';
 import { cultivarsFor } from '../cultivars.ts';
-import { formatDate, parseDate } from '../dates.ts';
+import { parseDate } from '../dates.ts';
 import { type Edit, editing, trialById } from '../editing.ts';
 import { createExperiment } from '../experiments.ts';
-import { IN_USE } from '../images.ts';
-import { refileImage, retryInbox } from '../intake/filing.ts';
+import { retryInbox } from '../intake/filing.ts';
 import { isolateFor, tidyEntries } from '../replicates.ts';
+import { planChangeText } from './changes.ts';
 import { batchesOf, shuffled } from './layout.ts';
 import {
   checkedPlan,
@@ -26,6 +26,7 @@ import {
   settledBatches,
   withDatesFor,
 } from './plan.ts';
+import { redate } from './redate.ts';
 
 /** Without the letters that are misread as digits or as each other. */
 const CODE_LETTERS = '23456789ABCDEFGHJKMNPQRSTVWXYZ';
@@ -144,48 +145,23 @@ async function layOut(
   return [...kept, ...made].map(({ id }) => id);
 }
 
-/** A batch's date moves the day of each photo that has its day from the camera's clock. */
-async function redate(edit: Edit, dates: string[]): Promise<void> {
-  const { db, experiment } = edit;
-  const planned = await db.inoculation.findMany({
-    where: { experimentId: experiment.id, plannedBatch: { not: null } },
-    include: { replicates: { select: { id: true } } },
-  });
-  const moved: number[] = [];
-  let later = false;
-  for (const { id, plannedBatch, date, replicates } of planned) {
-    const wanted = dates[(plannedBatch ?? 0) - 1];
-    if (!wanted || !date || wanted === formatDate(date)) continue;
-    await db.inoculation.update({ where: { id }, data: { date: parseDate(wanted) } });
-    moved.push(...replicates.map((replicate) => replicate.id));
-    later ||= wanted > formatDate(date);
-  }
-  const images = await db.image.findMany({
-    where: {
-      experimentId: experiment.id,
-      state: 'GRADED',
-      ...IN_USE,
-      takenAt: { not: null },
-      replicateIds: { hasSome: moved },
-    },
-    // In this order no photo lands on a day that another has yet to leave.
-    orderBy: { dpi: later ? 'asc' : 'desc' },
-  });
-  for (const { id, path } of images) {
-    await refileImage({ db, experiment }, id).catch((error) => {
-      throw error instanceof UserError
-        ? new UserError(`The new date does not suit ${path}. ${error.message}`)
-        : error;
+/** Its labels and its data stay with it. */
+async function renameIsolates(
+  { db, experiment }: Edit,
+  renamed: NonNullable<PlanInput['renamed']>,
+): Promise<void> {
+  const experimentId = experiment.id;
+  for (const { from, to } of renamed) {
+    const { id: isolateId, mock } = await isolateFor(db, to);
+    if (mock || (await db.inoculation.count({ where: { experimentId, isolateId } })))
+      throw new UserError(
+        `"${from}" cannot be renamed "${to}", which this experiment has or had already.`,
+      );
+    await db.inoculation.updateMany({
+      where: { experimentId, isolate: { key: nameKey(from), mock: false } },
+      data: { isolateId },
     });
   }
-}
-
-function planText(
-  { isolates, mock, replicates, leaves, days, dates }: StoredPlan,
-  cultivars: number,
-): string {
-  const inocula = list([...isolates, ...(mock ? ['a mock'] : [])]);
-  return `${counted(cultivars, 'cultivar')} with ${inocula} on ${list(dates)}, ${replicates} × ${leaves} leaves, day ${list(days)}`;
 }
 
 /** Makes or changes the plan. What it drops keeps its label and its data, and is no longer due. */
@@ -206,7 +182,8 @@ export async function savePlan(
     };
     const batches = batchesOf(design, settled ?? undefined);
     const plan = withDatesFor(batches, checked);
-    await redate({ ...edit, experiment: { ...experiment, plan } }, plan.dates);
+    await redate(edit, plan.dates);
+    await renameIsolates(edit, input.renamed ?? []);
 
     const ids: number[] = [];
     for (const [at, keys] of batches.entries()) {
@@ -242,8 +219,11 @@ export async function savePlan(
       FROM "Inoculation" n WHERE n.id = r."inoculationId" AND n."experimentId" = ${experimentId}`;
     await tidyEntries(db, experimentId);
     await retryInbox(edit);
-    const was = experiment.plan ? `. Before: ${planText(experiment.plan, before.length)}` : '';
-    await journal.record(`Planned ${planText(plan, cultivars.length)}${was}`);
+    const summary = planChangeText(
+      experiment.plan && { plan: experiment.plan, cultivars: before },
+      { plan, cultivars },
+    );
+    if (summary) await journal.record(summary);
     return db.experiment.update({ where: { id: experimentId }, data: { plan: { ...plan } } });
   });
   context.queue.wake();

@@ -1,5 +1,13 @@
 import { inflateRawSync } from 'node:zlib';
-import { type Box, LESION, type LeafMask, severityPercent, UNNAMED, UserError } from '#grading';
+import {
+  type Box,
+  LESION,
+  type LeafMask,
+  severityPercent,
+  sharedPart,
+  UNNAMED,
+  UserError,
+} from '#grading';
 import { checkDiseaseNames, type Line, MAX_DISEASES, type MeasuredMask } from '#inference';
 import { type Observation, Prisma } from '../../generated/prisma/client.ts';
 import { requireRole } from '../access.ts';
@@ -20,6 +28,7 @@ import {
 import { leafFor } from './identity.ts';
 
 const MAX_MASK_SIDE = 1024;
+const MOST_SHARED = 0.1;
 
 /** `cells` is base64 of raw DEFLATE. */
 export interface SentMask extends Omit<LeafMask, 'cells'> {
@@ -177,6 +186,13 @@ export async function addLeaf(
     const { replicateIds, dpi, path } = await edit.db.image.findUniqueOrThrow({
       where: { id: imageId },
     });
+    const others = await edit.db.mask.findMany({
+      where: { grade: { measuredFor: { imageId, removed: false } } },
+    });
+    if (sharedPart(measured.mask, others.map(maskOf)) > MOST_SHARED)
+      throw new UserError(
+        'This lies over a leaf that is there already. Paint that one, or paint it out of this one as background.',
+      );
     const [owner, rival] = replicateIds.filter((id) => id === (replicateId ?? id));
     if (!owner || rival)
       throw new UserError("Say which of the photo's replicates the leaf belongs to.");

@@ -4,23 +4,16 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
-import { graphql, type ResultOf, request, useData } from '../../api/client.ts';
+import { graphql, type ResultOf, useData } from '../../api/client.ts';
 import { diseaseName, Shares } from '../../leaves/diseases.tsx';
-import { largePicture, seen } from '../../leaves/fields.ts';
+import { largePicture } from '../../leaves/fields.ts';
 import { LeafScore, placeOf } from '../../leaves/gallery.tsx';
 import { LayerToggles, LeafPicture, useLayers } from '../../leaves/layers.tsx';
 import { scaleText } from '../../leaves/scale.tsx';
 import { ChangeFields, Changes } from '../../review/changes.tsx';
 import { Course, Relink } from '../../review/course.tsx';
-import {
-  type Edited,
-  Paint,
-  type ReviewedLeaf,
-  ReviewFields,
-  RulesFields,
-  rulesOf,
-} from '../../review/edits.ts';
-import { Painter } from '../../review/painter.tsx';
+import { type Edited, ReviewFields, RulesFields, rulesOf } from '../../review/edits.ts';
+import { PaintLeaf } from '../../review/paint-leaf.tsx';
 import { ReviewTools } from '../../review/tools.tsx';
 import { Toggle } from '../../ui/controls.tsx';
 import { amount, words } from '../../ui/format.ts';
@@ -184,14 +177,11 @@ function Facts({ leaf: { byModel, detail, image } }: { leaf: Observation }): Rea
 function LeafView({ leaf }: { leaf: Observation }): ReactNode {
   const { experiment, detail } = leaf;
   const queries = useQueryClient();
-  // The leaf as it was when painting began, so that an edit made meanwhile is noticed.
-  const [painted, setPainted] = useState<ReviewedLeaf | null>(null);
+  const [painting, setPainting] = useState(false);
   const edit = useMutation({
     mutationFn: (send: () => Promise<Edited>) => send(),
-    onSuccess: () => setPainted(null),
     onSettled: () => queries.invalidateQueries(),
   });
-  const mask = painted?.measuredGrade?.mask;
   const number = leaf.position === null ? '' : `leaf ${leaf.position}`;
   const cultivar = leaf.replicate.cultivar.name;
   return (
@@ -228,15 +218,15 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
       )}
       <div className="inspect">
         <div className="stack">
-          {painted && mask ? (
-            <Painter
-              mask={mask}
-              picture={largePicture(mask)}
+          {painting ? (
+            <PaintLeaf
+              leaf={leaf}
               rules={rulesOf(experiment)}
-              onCancel={() => setPainted(null)}
-              onSave={(painting) =>
-                edit.mutate(() => request(Paint, { leaf: seen(painted), ...painting }))
-              }
+              onCancel={() => setPainting(false)}
+              onSaved={() => {
+                setPainting(false);
+                queries.invalidateQueries();
+              }}
             />
           ) : (
             <Picture leaf={leaf} />
@@ -260,13 +250,13 @@ function LeafView({ leaf }: { leaf: Observation }): ReactNode {
             <Course leaf={leaf} />
             {experiment.editable && detail && <Relink leaf={leaf} experimentId={experiment.id} />}
           </section>
-          {experiment.editable && !leaf.removed && !painted && (
+          {experiment.editable && !leaf.removed && !painting && (
             <ReviewTools
               key={leaf.version}
               leaf={leaf}
               rules={rulesOf(experiment)}
               send={(send) => edit.isPending || edit.mutate(send)}
-              onPaint={() => setPainted(leaf)}
+              onPaint={() => setPainting(true)}
             />
           )}
           {leaf.changes.length > 0 && (

@@ -1,23 +1,22 @@
 'use client';
 
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import Image from 'next/image';
 import type { ReactNode } from 'react';
 import { counted } from '#grading';
 import { graphql, request, useData } from '../../../api/client.ts';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
-import { WithdrawButton } from '../../../experiment/withdraw.tsx';
 import { onForm, Pager, Search } from '../../../ui/controls.tsx';
 import { Field } from '../../../ui/field.tsx';
 import { Empty, Loaded, Problem } from '../../../ui/states.tsx';
 import { usePage } from '../../../ui/use-page.ts';
-import { PlaceFields, PlaceForm, PlaceImage } from '../../../upload/placing.tsx';
+import { PlaceImage } from '../../../upload/placing.tsx';
+import { Waiting, WaitingFields } from '../../../upload/waiting.tsx';
 
 const InboxQuery = graphql(
   `query Inbox($id: ID!) {
-    experiment(id: $id) { images(state: INBOX, first: 5000) { nodes { ...PlaceFields path message takenAt labelCodes previewUrl } } }
+    experiment(id: $id) { images(state: INBOX, first: 5000) { nodes { ...WaitingFields } } }
   }`,
-  [PlaceFields],
+  [WaitingFields],
 );
 
 /** A camera with a wrong clock sends a whole day's photos here. */
@@ -34,7 +33,7 @@ function DayForAll({ ids }: { ids: string[] }): ReactNode {
   return (
     <form className="toolbar" onSubmit={onForm((field) => setDay.mutate(Number(field('dpi'))))}>
       <Field
-        label={`All ${ids.length} are of day`}
+        label={`The ${ids.length} that need a day are of day`}
         name="dpi"
         type="number"
         min={0}
@@ -57,6 +56,7 @@ function Inbox({ experiment: { id, editable } }: { experiment: Experiment }): Re
     ({ path, message }) => `${path} ${message}`,
     10,
   );
+  const dayless = found.filter(({ asks }) => asks === 'DAY');
   return (
     <Loaded query={query}>
       {() =>
@@ -74,34 +74,13 @@ function Inbox({ experiment: { id, editable } }: { experiment: Experiment }): Re
             {all.length > 1 && (
               <div className="toolbar spread">
                 <Search label="Find by name or reason" {...search} />
-                {editable && found.length > 1 && <DayForAll ids={found.map((photo) => photo.id)} />}
+                {editable && dayless.length > 1 && (
+                  <DayForAll ids={dayless.map((photo) => photo.id)} />
+                )}
               </div>
             )}
             {shown.map((photo) => (
-              <article key={photo.id} className="card waiting" aria-label={photo.path}>
-                <a href={photo.previewUrl} target="_blank" rel="noreferrer">
-                  <Image
-                    src={photo.previewUrl}
-                    alt={`${photo.path}, full size`}
-                    width={400}
-                    height={300}
-                  />
-                </a>
-                <div className="stack snug">
-                  <div className="split">
-                    <h2>{photo.path}</h2>
-                    {editable && <WithdrawButton id={photo.id} withdrawn={false} small />}
-                  </div>
-                  <p className="notice warning">{photo.message}</p>
-                  <p className="muted">
-                    {photo.takenAt ? `Taken ${photo.takenAt.replace('T', ' ')}` : 'No capture time'}{' '}
-                    ·{' '}
-                    {photo.labelCodes.length ? `label ${photo.labelCodes.join(', ')}` : 'no label'}.
-                    Fill in only what is missing or wrong.
-                  </p>
-                  {editable && <PlaceForm experimentId={id} photo={photo} />}
-                </div>
-              </article>
+              <Waiting key={photo.id} experimentId={id} photo={photo} editable={editable} />
             ))}
             <Pager {...pager} />
           </>

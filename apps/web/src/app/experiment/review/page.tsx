@@ -3,15 +3,15 @@
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
-import { graphql, request, useData } from '../../../api/client.ts';
+import { graphql, useData } from '../../../api/client.ts';
 import { type Experiment, ExperimentFrame } from '../../../experiment/frame.tsx';
 import { Shares } from '../../../leaves/diseases.tsx';
-import { largePicture, seen } from '../../../leaves/fields.ts';
+import { largePicture } from '../../../leaves/fields.ts';
 import { LeafScore, placeOf } from '../../../leaves/gallery.tsx';
 import { LayerToggles, LeafPicture, useLayers } from '../../../leaves/layers.tsx';
 import { Course } from '../../../review/course.tsx';
-import { Paint, type ReviewedLeaf, type Rules, rulesOf } from '../../../review/edits.ts';
-import { Painter } from '../../../review/painter.tsx';
+import { type ReviewedLeaf, type Rules, rulesOf } from '../../../review/edits.ts';
+import { PaintLeaf } from '../../../review/paint-leaf.tsx';
 import { ReviewTools } from '../../../review/tools.tsx';
 import { type Queue, useQueue } from '../../../review/use-queue.ts';
 import { Toggle } from '../../../ui/controls.tsx';
@@ -43,12 +43,11 @@ function Current({
   return (
     <div className="inspect">
       {painting ? (
-        <Painter
-          mask={mask}
-          picture={largePicture(mask)}
+        <PaintLeaf
+          leaf={leaf}
           rules={rules}
           onCancel={() => setPainting(false)}
-          onSave={(painting) => queue.send(() => request(Paint, { leaf: seen(leaf), ...painting }))}
+          onSaved={(edited) => queue.send(async () => edited)}
         />
       ) : (
         <section className="card">

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Image" ADD COLUMN     "perspective" JSONB,
+ADD COLUMN     "question" JSONB;
