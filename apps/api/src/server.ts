@@ -12,10 +12,12 @@ import { checkedPublicUrl } from './http/origins.ts';
 import { gradingQueue } from './jobs/grade-image.ts';
 import { setUpLink } from './services/accounts/invitations.ts';
 import { Sessions } from './services/accounts/sessions.ts';
+import { clearUnfinishedArchives } from './services/archive/restore.ts';
 import { installProtocols } from './services/catalogue.ts';
 import { installShippedModels } from './services/models/store.ts';
 import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
 import { startNotifier } from './services/monitor/notifier.ts';
+import { clearUnfinishedImports } from './services/scores/imports.ts';
 import { adminTokenOf } from './storage/admin-token.ts';
 import { lockDataFolder } from './storage/data-folder.ts';
 import { FileStore } from './storage/file-store.ts';
@@ -86,6 +88,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const files = await FileStore.open(join(data, 'files'));
     await installProtocols(db);
     const shipped = await installShippedModels(db, files);
+    await clearUnfinishedImports(db);
+    await clearUnfinishedArchives(db);
 
     const [pool, analyst] = [new InferencePool(), new Analyst()];
     const queue = gradingQueue(db, files, pool);

@@ -11,15 +11,19 @@ import {
 import {
   checkFileSize,
   hasColumn,
+  MissingColumns,
+  parseColumns,
   readSheets,
   rejectProblems,
   type Sheet,
   type Table,
+  type TableOptions,
   tableOf,
 } from '#tables';
 import type { AnalyzeFlags } from './analyze.ts';
 import { jsonReport } from './analyze-json.ts';
 import { textReport } from './analyze-text.ts';
+import { COLUMN_HINT } from './options.ts';
 
 export async function readBytes(path: string): Promise<Uint8Array> {
   try {
@@ -44,6 +48,15 @@ function traitFor(name: string | undefined, sheets: Sheet[]) {
     return { derived: 'growth-rate', column } as const;
   }
   return key === 'severity' ? {} : { column: name };
+}
+
+function hintedTableOf(sheets: Sheet[], options: TableOptions): Table {
+  try {
+    return tableOf(sheets, options);
+  } catch (error) {
+    if (!(error instanceof MissingColumns)) throw error;
+    throw new UserError(`${error.message} ${COLUMN_HINT} Other readings need --trait.`);
+  }
 }
 
 function checkNamed(name: string, { rows }: Table): string {
@@ -91,7 +104,15 @@ export async function analyzeFile(
   const { dpi, scale, gradeLimits = LATE_BLIGHT_LIMITS, pooled, allPairs } = flags;
   const sheets = await readSheets(await readBytes(path), path);
   const { column, derived } = traitFor(flags.trait, sheets);
-  const table = tableOf(sheets, { trait: column, highestGrade: gradeLimits.length - 1 });
+  const table = hintedTableOf(sheets, {
+    trait: column,
+    sheet: flags.sheet,
+    unit: flags.unit,
+    columns: parseColumns(flags.column ?? []),
+    highestGrade: gradeLimits.length - 1,
+    otherScale:
+      'For another scale, give its limits (--grade-limits) or name the column as the trait (--trait)',
+  });
   rejectProblems(table);
   if (dpi !== undefined && table.rows.every((row) => row.dpi === null)) {
     table.warnings.push('The table records no days, so --dpi has no effect.');

@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { AnalysisScale } from '#statistics';
+import { type TableFlags, withTableOptions } from './options.ts';
 
-export interface AnalyzeFlags {
+export interface AnalyzeFlags extends TableFlags {
   check?: string;
   dpi?: number;
   trait?: string;
@@ -25,7 +26,7 @@ function parseGradeLimits(text: string): number[] {
 
 export function analyzeCommand(): Command {
   const scale = new Option('--scale <scale>', 'the scale of the analysis (default: angular)');
-  return new Command('analyze')
+  return withTableOptions(new Command('analyze'))
     .description('Rank the cultivars in a table of readings, and test them against a check')
     .argument('<table>', 'a CSV, TSV or xlsx file with cultivar, replicate and severity or grade')
     .option('--check <cultivar>', 'the cultivar to compare the others with')

@@ -1,5 +1,6 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_PROTOCOL, PROTOCOLS } from '#grading';
+import type { ScoreUnit } from '#tables';
 
 export function protocolOption(): Option {
   const names = PROTOCOLS.map(({ name }) => name).join(', ');
@@ -18,4 +19,26 @@ export function portNumber(text: string): number {
     throw new InvalidArgumentError('Give a port from 0 to 65535.');
   }
   return Number(text);
+}
+
+export interface TableFlags {
+  sheet?: string;
+  column?: string[];
+  unit?: ScoreUnit;
+}
+
+export const COLUMN_HINT =
+  'Say which column is which as in --column cultivar=HEADER, or by letter.';
+
+/** The options by which a command reads a table of scores. */
+export function withTableOptions(command: Command): Command {
+  const unit = new Option('--unit <unit>', 'what the scores are in, if their headers do not say');
+  return command
+    .option('--sheet <name>', 'the sheet of a workbook (default: the first with scores)')
+    .option(
+      '--column <role=header>',
+      'which column is which, such as cultivar=Sorte or replicate=B; repeat it for each',
+      (setting: string, earlier: string[] = []) => [...earlier, setting],
+    )
+    .addOption(unit.choices(['percent', 'grade', 'mm']));
 }

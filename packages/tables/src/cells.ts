@@ -10,8 +10,13 @@ export interface Problem {
   message: string;
 }
 
+export function problemText({ row, column, header, message }: Problem): string {
+  return `row ${row}, column ${column}${header && ` (${header})`}: ${message}.`;
+}
+
 export interface CellRules {
   highestGrade: number;
+  otherScale?: string;
   valueIsPercent: boolean;
   /** Whether a severity or grade that cannot be read is passed over, as when neither is analysed. */
   onlyValueMatters: boolean;
@@ -85,14 +90,13 @@ export class CellReader {
   }
 
   private grade(column: number | undefined): number | null {
-    const { highestGrade } = this.rules;
+    const { highestGrade, otherScale } = this.rules;
     const value = this.number(column);
     if (value === null || (Number.isInteger(value) && value >= 0 && value <= highestGrade)) {
       return value;
     }
-    const fix =
-      'For another scale, give its limits (--grade-limits) or name the column as the trait (--trait)';
-    return this.reject(column, `is not a whole grade from 0 to ${highestGrade}. ${fix}`);
+    const fault = `is not a whole grade from 0 to ${highestGrade}`;
+    return this.reject(column, otherScale ? `${fault}. ${otherScale}` : fault);
   }
 
   private value(column: number | undefined): number | null {

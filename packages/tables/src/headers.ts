@@ -1,4 +1,5 @@
-import { type Cell, LIMITS, textOf } from './sheet.ts';
+import { UserError } from '#grading';
+import { type Cell, columnLetter, LIMITS, textOf } from './sheet.ts';
 
 /** The headers of each role, the most specific first, as `headerKey` spells them. */
 const SYNONYMS = {
@@ -13,7 +14,8 @@ const SYNONYMS = {
   year: 'year season',
   inoculationDate: 'inoculationdate dateinoculated dateofinoculation inoculatedon',
   date: 'date readingdate assessmentdate scoringdate',
-  leaf: 'leaf leafid leaflet subsample plant',
+  plant: 'plant plantid',
+  leaf: 'leaf leafid leaflet subsample',
   dpi: 'dpi dai day days dayspostinoculation daysafterinoculation dap',
   severity: `severity diseaseseverity sev sever severidad severidade diseasedarea leafareadiseased
     leafareaaffected diseasedleafarea`,
@@ -73,6 +75,28 @@ export function columnNamed(name: string, headers: string[]): number {
   return tests.map((test) => headers.findIndex((h) => h && test(h))).find((at) => at >= 0) ?? -1;
 }
 
+/** By its header or, where no header fits, by its letter. */
+export function columnChosen(name: string, headers: string[]): number {
+  const named = columnNamed(name, headers);
+  return named >= 0 ? named : headers.findIndex((_, at) => columnLetter(at) === name.trim());
+}
+
+/** From settings such as `cultivar=Sorte`. Nothing after the `=` means that no column has the role. */
+export function parseColumns(settings: string[]): Partial<Record<Role, string>> {
+  const pairs = settings.map((setting) => {
+    const [, name = '', header = ''] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
+    const role = ROLES.find((own) => own.toLowerCase() === headerKey(name)) ?? roleOf(name);
+    if (role) return [role, header.trim()];
+    const roles = ROLES.map((own) => own.replace(/[A-Z]/g, '-$&').toLowerCase()).join(', ');
+    throw new UserError(`"${setting}" is not of the form ROLE=HEADER. The roles are ${roles}.`);
+  });
+  return Object.fromEntries(pairs);
+}
+
+function roleOf(header: string): Role | undefined {
+  return ROLE_OF_KEY.get(headerKey(header)) ?? ROLE_OF_KEY.get(bareKey(header));
+}
+
 export interface Header {
   index: number;
   headers: string[];
@@ -85,7 +109,7 @@ export function findHeader(rows: Cell[][], extraNames: string[] = []): Header {
   for (const [index, row] of rows.slice(0, LIMITS.headerRow).entries()) {
     const headers = row.map(textOf);
     const filled = headers.filter(Boolean).length;
-    const roles = headers.map((h) => ROLE_OF_KEY.get(headerKey(h)) ?? ROLE_OF_KEY.get(bareKey(h)));
+    const roles = headers.map(roleOf);
     const known =
       new Set(roles.filter(Boolean)).size +
       extraNames.filter((name) => columnNamed(name, headers) >= 0).length;

@@ -59,7 +59,11 @@ function skipping({
 export function readRows(layout: Layout, reader: CellReader): TableRow[] {
   const { sheet, headerRow, headers, roles, slots, warnings } = layout;
   const [cultivars, isolates, trials] = [new Spellings(), new Spellings(), new Spellings()];
-  const [replicates, leaves] = [new Spellings(true), new Spellings(true)];
+  const [replicates, plants, leaves] = [
+    new Spellings(true),
+    new Spellings(true),
+    new Spellings(true),
+  ];
   const nameAt = (column: number | undefined, spellings: Spellings): string | null =>
     column === undefined || isMissing(reader.at(column)) ? null : spellings.of(reader.at(column));
   const batchColumns = BATCH_ROLES.flatMap((role) => roles[role] ?? []);
@@ -96,7 +100,8 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
     const role = textOf(reader.at(roles.checkRole)).toLowerCase();
     const checkRole = CHECK_ROLES.find((known) => known === role) ?? null;
     const caliper = roles.caliper === roles.lesionDiameter ? null : reader.number(roles.caliper);
-    const leaf = nameAt(roles.leaf, leaves);
+    const parts = [nameAt(roles.plant, plants), nameAt(roles.leaf, leaves)];
+    const leaf = parts.filter(Boolean).join('.') || null;
     const dpi = reader.day(roles.dpi);
     const leafArea = numberOf(reader.at(roles.leafArea)) || null;
     const modelVersion = textOf(reader.at(roles.modelVersion)) || null;

@@ -13,6 +13,8 @@ export const LIMITS = {
   listBytes: 2 * 2 ** 20,
   unpackedBytes: 200 * 2 ** 20,
   readings: 1_000_000,
+  /** Those of one import, which are published in one transaction. */
+  importedReadings: 200_000,
   /** The header must be among the first rows of its sheet. */
   headerRow: 50,
 } as const;

@@ -1,6 +1,6 @@
 import { UserError } from '#grading';
 import type { CustomTrait } from '#statistics';
-import { CellReader, type Problem } from './cells.ts';
+import { CellReader, type Problem, problemText } from './cells.ts';
 import { withFieldBookDays } from './field-book.ts';
 import { columnNamed, findHeader, mentionsPercent, type Role } from './headers.ts';
 import { findLayout, type Layout, type TableOptions } from './layout.ts';
@@ -11,8 +11,10 @@ import { readTextFile } from './text-file.ts';
 export interface Table {
   sheet: string | null;
   headers: string[];
-  /** The header that was taken for each role. */
-  columns: Partial<Record<Role, string>>;
+  /** The column that was taken for each role, counting from 0. */
+  columns: Partial<Record<Role, number>>;
+  /** The columns that hold `value`. */
+  valueColumns: number[];
   /** What `value` holds: the trait that was asked for, or else a lesion diameter. */
   trait: CustomTrait | null;
   /** Not to be used unless `problems` is empty. */
@@ -44,21 +46,25 @@ export function hasColumn(sheets: Sheet[], name: string): boolean {
   return sheets.some(({ rows }) => columnNamed(name, findHeader(rows).headers) >= 0);
 }
 
-function traitOf({ slots, headers, sheet }: Layout, asked?: string): CustomTrait | null {
+function traitOf(
+  { slots, headers, sheet }: Layout,
+  { trait: asked, unit }: TableOptions,
+): CustomTrait | null {
   const column = slots[0]?.columns.value;
   if (column === undefined) return null;
   const name = slots[0]?.spread ? (asked ?? 'lesion diameter') : (headers[column] ?? '');
   const signed = sheet.rows.some((row) => /\d\s*%$/.test(textOf(row[column])));
-  return { name, isPercent: signed || mentionsPercent(name) };
+  return { name, isPercent: unit ? unit === 'percent' : signed || mentionsPercent(name) };
 }
 
 /** Finds the table among the sheets and reads it. Throws if there is none, and lists bad cells. */
 export function tableOf(sheets: Sheet[], options: TableOptions = {}): Table {
   const layout = findLayout(sheets, options);
   const { headers, roles, warnings } = layout;
-  const trait = traitOf(layout, options.trait);
+  const trait = traitOf(layout, options);
   const reader = new CellReader(layout, {
     highestGrade: options.highestGrade ?? 5,
+    otherScale: options.otherScale,
     valueIsPercent: trait?.isPercent ?? false,
     onlyValueMatters: trait !== null && options.trait !== undefined,
   });
@@ -71,19 +77,24 @@ export function tableOf(sheets: Sheet[], options: TableOptions = {}): Table {
   if (highest > 0 && highest <= 1) {
     warnings.push('No severity is above 1%. If they are proportions, multiply them by 100.');
   }
-  const columns = Object.fromEntries(
-    Object.entries(roles).map(([role, at]) => [role, headers[at]]),
-  );
+  const valueColumns = layout.slots.flatMap(({ columns }) => columns.value ?? []);
   const { problems } = reader;
-  return { sheet: layout.sheet.name, headers, columns, trait, rows, problems, warnings };
+  return {
+    sheet: layout.sheet.name,
+    headers,
+    columns: roles,
+    valueColumns,
+    trait,
+    rows,
+    problems,
+    warnings,
+  };
 }
 
 /** Throws if any cell could not be read, and names the first few. */
-export function rejectProblems({ problems, sheet }: Table): void {
+export function rejectProblems({ problems, sheet }: Pick<Table, 'problems' | 'sheet'>): void {
   if (problems.length === 0) return;
-  const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map(({ row, column, header, message }) => {
-    return `  row ${row}, column ${column}${header && ` (${header})`}: ${message}.`;
-  });
+  const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map((own) => `  ${problemText(own)}`);
   if (problems.length > lines.length) lines.push(`  and ${problems.length - lines.length} more.`);
   const cells = problems.length === 1 ? 'A cell' : `${problems.length} cells`;
   const place = sheet ? ` of the sheet "${sheet}"` : '';

@@ -1,6 +1,6 @@
 import { UserError } from '#grading';
 import { bareKey, columnsFor, headerKey, quote, type Role } from './headers.ts';
-import type { Layout, Measure, Slot } from './layout.ts';
+import type { Layout, Measure, ScoreUnit, Slot, TableOptions } from './layout.ts';
 
 /** What a header such as "Severity 5 dpi", "48 h", "Leaf 3" or "Rep 2" says about its column. */
 export interface Spread {
@@ -11,6 +11,12 @@ export interface Spread {
   /** A number alone, which is taken for a day. */
   bare: boolean;
 }
+
+export const MEASURES = {
+  percent: { role: 'severity', measure: 'severity', text: 'severity in percent' },
+  grade: { role: 'grade', measure: 'grade', text: 'grades' },
+  mm: { role: 'lesionDiameter', measure: 'value', text: 'lesion diameters' },
+} as const satisfies Record<ScoreUnit, { role: Role; measure: Measure; text: string }>;
 
 const NUMBER = String.raw`(\d+(?:[.,]\d+)?)`;
 const GAP = String.raw`[\s_.-]*`;
@@ -50,26 +56,33 @@ function spreadOf(header: string): Spread | null {
 }
 
 /** The columns of a table that has one for each day, leaf or replicate. Empty if it has none. */
-export function wideSlots({ headers, warnings }: Layout, trait: string | undefined): Slot[] {
+export function wideSlots({ headers, warnings }: Layout, { trait, unit }: TableOptions): Slot[] {
   const spreads = headers.flatMap((header, column) => {
     const spread = spreadOf(header);
     return spread ? [{ column, spread }] : [];
   });
   const namedAs = (role: Role) => (rest: string) => columnsFor(role, [rest]).length > 0;
   const unnamed = (rest: string): boolean => bareKey(rest) === '';
-  const choices: [Measure, (rest: string) => boolean][] =
-    trait === undefined
-      ? [
-          ['severity', namedAs('severity')],
-          ['grade', namedAs('grade')],
-          ['value', namedAs('lesionDiameter')],
-          ['severity', (rest) => unnamed(rest) && !/[cm]m/i.test(rest)],
-        ]
-      : [
-          ['value', (rest) => [bareKey(rest), headerKey(rest)].includes(headerKey(trait))],
-          ['value', unnamed],
-        ];
-  for (const [measure, matches] of choices) {
+  const kinds = Object.values(MEASURES);
+  const isLength = (rest: string): boolean => /[cm]m(?![2²])/i.test(rest);
+  type Choice = [Measure, (rest: string) => boolean];
+  const choices = (): Choice[] => {
+    if (trait !== undefined)
+      return [
+        ['value', (rest) => [bareKey(rest), headerKey(rest)].includes(headerKey(trait))],
+        ['value', unnamed],
+      ];
+    if (!unit)
+      return [
+        ...kinds.map(({ measure, role }): Choice => [measure, namedAs(role)]),
+        ['severity', (rest) => unnamed(rest) && !/[cm]m/i.test(rest)],
+        ['value', (rest) => unnamed(rest) && isLength(rest)],
+      ];
+    const { measure, role } = MEASURES[unit];
+    const tests = [namedAs(role), unnamed, ...kinds.map((kind) => namedAs(kind.role)), () => true];
+    return tests.map((test) => [measure, test]);
+  };
+  for (const [measure, matches] of choices()) {
     const found = spreads.filter(({ spread }) => matches(spread.rest));
     const [first] = found;
     if (!first) continue;
@@ -88,7 +101,8 @@ export function wideSlots({ headers, warnings }: Layout, trait: string | undefin
     }
     if (unnamed(first.spread.rest)) {
       const days = first.spread.bare ? ', each on that day' : '';
-      warnings.push(`The columns ${names} were read as ${trait ?? 'severity in percent'}${days}.`);
+      const kind = trait ?? kinds.find((own) => own.measure === measure)?.text;
+      warnings.push(`The columns ${names} were read as ${kind}${days}.`);
     }
     return found.map(({ column, spread }) => ({ columns: { [measure]: column }, spread }));
   }

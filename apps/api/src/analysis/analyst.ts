@@ -5,7 +5,7 @@ import { resultOf } from '#grading';
 import { installedPath } from '../installation.ts';
 import type { Tasks } from './worker.ts';
 
-/** Runs statistics in other threads, so that a large analysis holds up no request. */
+/** Runs statistics, and reads tables, in other threads, so that large ones hold up no request. */
 export class Analyst {
   /** A page asks several things of one analysis. */
   readonly recent = new LRUCache<string, Promise<unknown>>({
@@ -24,8 +24,8 @@ export class Analyst {
   async run<Name extends keyof Tasks>(
     name: Name,
     ...args: Parameters<Tasks[Name]>
-  ): Promise<ReturnType<Tasks[Name]>> {
-    return resultOf(await this.pool.run({ name, args }));
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    return resultOf<Awaited<ReturnType<Tasks[Name]>>>(await this.pool.run({ name, args }));
   }
 
   close(): Promise<void> {

@@ -94,7 +94,7 @@ export interface Provenance {
   lesionPixels: number | null;
   pixelsByDisease: Record<string, number> | null;
   lesionCount: number | null;
-  lesions: (Lesion & { disease?: string })[] | null;
+  lesions: Lesion[] | null;
 }
 
 export type Detail = 'provenance' | 'lesions';

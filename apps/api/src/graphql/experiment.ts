@@ -1,7 +1,7 @@
 import { DEFAULT_PROTOCOL, nameKey } from '#grading';
 import { namingNotice } from '#inference';
 import type { Experiment, Prisma } from '../generated/prisma/client.ts';
-import { mayEdit, NOT_DELETED, permitted, visible } from '../services/access.ts';
+import { DELETED, mayEdit, permitted, visible } from '../services/access.ts';
 import { protocolOf } from '../services/catalogue.ts';
 import type { Context } from '../services/context.ts';
 import { createExampleTrial } from '../services/example.ts';
@@ -112,7 +112,7 @@ function experimentsWhere(
   { name, deleted }: { name?: string | null; deleted?: boolean | null },
 ): Prisma.ExperimentWhereInput {
   return {
-    ...(deleted ? { NOT: NOT_DELETED, ...permitted(context.user) } : visible(context)),
+    ...(deleted ? { ...DELETED, ...permitted(context.user) } : visible(context)),
     key: name == null ? undefined : nameKey(name),
   };
 }

@@ -13,6 +13,7 @@ import './history.ts';
 import './validation.ts';
 import './monitor.ts';
 import './rows.ts';
+import './imports.ts';
 import './analysis.ts';
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';

@@ -20,6 +20,8 @@ export interface User {
 export const SERVER_USER: User = { id: null, name: 'Admin', role: 'ADMIN', readOnly: false };
 
 export const NOT_DELETED = { deletedAt: null } as const;
+/** Those that can be restored. */
+export const DELETED = { NOT: NOT_DELETED, staging: false } as const;
 
 /** The experiments that someone may see, deleted or not. */
 export function permitted(user: User): Prisma.ExperimentWhereInput {

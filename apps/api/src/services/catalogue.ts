@@ -64,7 +64,7 @@ function overridden<Values extends object>(values: Values, input: object): Value
   return { ...values, ...Object.fromEntries(given) };
 }
 
-function checkProtocol({ diseases, gradeLimits, controls, assay }: Protocol): void {
+export function checkProtocol({ diseases, gradeLimits, controls, assay }: Protocol): void {
   wholeNumber(diseases.length, 'number of diseases', 0, MAX_DISEASES);
   checkDiseaseNames(diseases);
   checkGradeLimits(gradeLimits);

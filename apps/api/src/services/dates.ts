@@ -3,12 +3,16 @@ import { UserError } from '#grading';
 // Dates are midnights in UTC, so that no day is longer than another.
 const DAY_MS = 86_400_000;
 
+const midnightOf = (text: string) => new Date(`${text}T00:00:00Z`);
+
+export function isDate(text: string): boolean {
+  const date = midnightOf(text);
+  return !Number.isNaN(date.getTime()) && formatDate(date) === text;
+}
+
 export function parseDate(text: string): Date {
-  const date = new Date(`${text}T00:00:00Z`);
-  if (Number.isNaN(date.getTime()) || formatDate(date) !== text) {
-    throw new UserError(`"${text}" is not a date in the form 2027-03-31.`);
-  }
-  return date;
+  if (isDate(text)) return midnightOf(text);
+  throw new UserError(`"${text}" is not a date in the form 2027-03-31.`);
 }
 
 export function formatDate(date: Date): string {

@@ -6,7 +6,7 @@ import {
   type Experiment,
   Prisma,
 } from '../generated/prisma/client.ts';
-import { NOT_DELETED, permitted, requireRole, visible } from './access.ts';
+import { DELETED, NOT_DELETED, permitted, requireRole, visible } from './access.ts';
 import { currentProtocol } from './catalogue.ts';
 import type { Context } from './context.ts';
 import { cultivarCalled } from './cultivars.ts';
@@ -16,12 +16,14 @@ import { Journal } from './journal.ts';
 import { currentModel } from './models/store.ts';
 import { cleanText, notFound, optionalNote } from './names.ts';
 
-function nameTaken(name: string): (error: unknown) => never {
+export function takenError(name: string): UserError {
+  return new UserError(`There is already an experiment called "${name}".`, 'CONFLICT');
+}
+
+export function nameTaken(name: string): (error: unknown) => never {
   return (error) => {
     const taken = error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002';
-    throw taken
-      ? new UserError(`There is already an experiment called "${name}".`, 'CONFLICT')
-      : error;
+    throw taken ? takenError(name) : error;
   };
 }
 
@@ -85,7 +87,7 @@ export async function restoreExperiment(context: Context, id: number): Promise<E
   requireRole(context, 'EDITOR');
   const { user } = context;
   return context.db.$transaction(async (db) => {
-    const where = { id, NOT: NOT_DELETED, ...permitted(user) };
+    const where = { id, ...DELETED, ...permitted(user) };
     const { name } = (await db.experiment.findFirst({ where })) ?? notFound('deleted experiment');
     await new Journal(db, user, id).record('Restored the experiment');
     return db.experiment

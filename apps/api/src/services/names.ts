@@ -1,7 +1,7 @@
 import { UserError } from '#grading';
 
-const MAX_NAME = 200;
-const MAX_NOTE = 2000;
+export const MAX_NAME = 200;
+export const MAX_NOTE = 2000;
 export const MAX_DPI = 365;
 
 export function cleanText(text: string, what: string, limit = MAX_NAME): string {

@@ -8,9 +8,8 @@ import { MAX_FILE_BYTES } from '#inference';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export function checkFileSize(bytes: number): void {
-  if (bytes > MAX_FILE_BYTES)
-    throw new UserError(`The file is over ${MAX_FILE_BYTES / 1e9} GB.`, 'TOO_LARGE');
+export function checkFileSize(bytes: number, limit = MAX_FILE_BYTES): void {
+  if (bytes > limit) throw new UserError(`The file is over ${limit / 1e9} GB.`, 'TOO_LARGE');
 }
 
 async function syncFolder(folder: string): Promise<void> {
@@ -41,29 +40,39 @@ export class FileStore {
     return join(this.folder, sha256.slice(0, 2), sha256);
   }
 
-  /** Resolves to the SHA-256 once the bytes are safely on the disk. */
-  async put(bytes: Bytes): Promise<string> {
+  /** Keeps the bytes in a temporary file for as long as `use` takes. */
+  async holding<Result>(
+    bytes: Bytes,
+    limit: number,
+    use: (file: string, sha256: string) => Promise<Result>,
+  ): Promise<Result> {
     const temporary = join(this.incoming, randomUUID());
     const hash = createHash('sha256');
     async function* hashed(): AsyncIterable<Uint8Array> {
       let size = 0;
       for await (const chunk of bytes) {
         size += chunk.length;
-        checkFileSize(size);
+        checkFileSize(size, limit);
         hash.update(chunk);
         yield chunk;
       }
     }
     try {
       await pipeline(hashed, createWriteStream(temporary, { flush: true }));
-      const sha256 = hash.digest('hex');
+      return await use(temporary, hash.digest('hex'));
+    } finally {
+      await rm(temporary, { force: true });
+    }
+  }
+
+  /** Resolves to the SHA-256 once the bytes are safely on the disk. */
+  put(bytes: Bytes): Promise<string> {
+    return this.holding(bytes, MAX_FILE_BYTES, async (temporary, sha256) => {
       const path = this.pathOf(sha256);
       if (await mkdir(dirname(path), { recursive: true })) await syncFolder(this.folder);
       await rename(temporary, path);
       await syncFolder(dirname(path));
       return sha256;
-    } finally {
-      await rm(temporary, { force: true });
-    }
+    });
   }
 }

@@ -69,7 +69,7 @@ function earlierOutput(folder: string, out: string): (path: string) => boolean {
 
 const PHOTO_TYPES = /^image\/(jpeg|png|webp|tiff|hei[cf])$/;
 
-async function holdsPhoto(file: Buffer): Promise<boolean> {
+export async function holdsPhoto(file: Buffer): Promise<boolean> {
   const { fileTypeFromBuffer } = await import('file-type');
   const start = await buffer(createReadStream(file, { end: 4100 })).catch(() => Buffer.alloc(0));
   return PHOTO_TYPES.test((await fileTypeFromBuffer(start))?.mime ?? '');

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
+import { type TableFlags, withTableOptions } from '../options.ts';
 import { type TargetFlags, withTarget } from '../server/commands.ts';
 
-export interface ImportFlags extends TargetFlags {
-  experiment: string;
+export interface ImportFlags extends TargetFlags, TableFlags {
+  experiment?: string;
   protocol?: string;
   isolate?: string;
   date?: string;
@@ -18,9 +19,12 @@ export interface ImportFlags extends TargetFlags {
 
 export function importCommand(): Command {
   const command = new Command('import')
-    .description('add photos to an experiment, and wait until they are graded')
-    .argument('<path...>', 'photos, or folders of them')
-    .requiredOption('--experiment <name>', 'it is made if it is new')
+    .description('add photos or scores to an experiment, or a whole experiment from an archive')
+    .argument(
+      '<path...>',
+      'photos, folders of them, tables of scores (CSV, TSV, xlsx) or an archive (zip)',
+    )
+    .option('--experiment <name>', 'it is made if it is new; required but for an archive')
     .option('--protocol <name>', 'for a new experiment (default: potato-late-blight)')
     .option('--isolate <name>', 'the isolate, or "mock"')
     .option('--date <yyyy-mm-dd>', 'the date of inoculation')
@@ -35,7 +39,7 @@ export function importCommand(): Command {
     .option('--move', 'move photos that the experiment has in another place')
     .option('--preview', 'show how everything would be read, and store nothing')
     .option('--watch', 'go on, and add photos as they appear in the folders');
-  return withTarget(command).action(async (paths, flags) =>
+  return withTarget(withTableOptions(command)).action(async (paths, flags) =>
     (await import('./import.ts')).importPaths(paths, flags),
   );
 }

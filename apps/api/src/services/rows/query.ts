@@ -91,7 +91,7 @@ async function* liveRows(
   context: Context,
   filter: RowFilter,
   [firstId = 0, firstReplicate]: number[],
-  replicatesAtOnce?: number,
+  slotsAtOnce?: number,
 ): AsyncGenerator<Keyed[]> {
   const { db } = context;
   const known = await knownCultivars(db, filter.cultivars ?? []);
@@ -104,7 +104,7 @@ async function* liveRows(
     if (units.length === 0) continue;
     const controls = await controlsOf(db, experiment, all);
     const from = id === firstId ? firstReplicate : 0;
-    for await (const portion of portionsOf(db, experiment, { units, from, replicatesAtOnce })) {
+    for await (const portion of portionsOf(db, experiment, { units, from, slotsAtOnce })) {
       yield leafRowsOf(portion, controls)
         .map((row, at) => ({ row, key: [id, ...(portion.slots[at]?.key ?? [])] }))
         .filter(({ row }) => tests.leaf(row));
@@ -152,9 +152,8 @@ export async function pageOfRows(
 ): Promise<RowPage> {
   const from = after ? keyOf(after, question) : [0];
   const found: Keyed[] = [];
-  // Enough replicates to fill the page, if each has its usual six leaves.
-  const replicates = Math.min(300, Math.max(50, Math.ceil(first / 5)));
-  for await (const rows of rowsFrom(context, question, from, replicates)) {
+  const slotsAtOnce = Math.min(1800, Math.max(600, 1.2 * first));
+  for await (const rows of rowsFrom(context, question, from, slotsAtOnce)) {
     for (const row of rows) if (compareKeys(row.key, from) > 0) found.push(row);
     if (found.length > first) break;
   }

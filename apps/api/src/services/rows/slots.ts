@@ -51,7 +51,7 @@ interface Blank {
 
 /** Above every id. */
 const LAST = 2 ** 31;
-const USUAL_PORTION = 300;
+const USUAL_PORTION = 1800;
 
 export function compareKeys(a: number[], b: number[]): number {
   const at = a.findIndex((part, index) => part !== b[index]);
@@ -131,7 +131,8 @@ export interface Selection {
   units?: Unit[];
   /** The first part of a slot's key. */
   from?: number;
-  replicatesAtOnce?: number;
+  /** Roughly. */
+  slotsAtOnce?: number;
   detail?: Detail;
 }
 
@@ -139,13 +140,15 @@ export interface Selection {
 export async function* portionsOf(
   db: Transaction,
   experiment: Trial,
-  { units, from = 0, replicatesAtOnce = USUAL_PORTION, detail = 'provenance' }: Selection = {},
+  { units, from = 0, slotsAtOnce = USUAL_PORTION, detail = 'provenance' }: Selection = {},
 ): AsyncGenerator<Portion> {
   const byId = (units ?? (await unitsOf(db, experiment.id))).toSorted((a, b) => a.id - b.id);
   const twins = [...groupBy(byId, (unit) => unitKey({ unit })).values()]
     .map((same) => same.map(({ id }) => id))
     .filter(([first = 0]) => first >= from);
-  for (const chunk of chunksOf(twins, replicatesAtOnce)) {
+  const { plan, protocol } = experiment;
+  const slotsEach = plan ? plan.leaves * plan.days.length : protocol.assay.leaves;
+  for (const chunk of chunksOf(twins, Math.ceil(slotsAtOnce / slotsEach))) {
     const ledger = await ledgerOf(db, experiment, chunk.flat(), detail);
     const firstOf = new Map(chunk.flatMap((ids) => ids.map((id) => [id, ids[0] ?? id])));
     const all = withGaps(ledger, await blanksOf(db, chunk.flat()));
