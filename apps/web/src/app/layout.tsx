@@ -4,6 +4,7 @@ import '../styles/layout.css';
 import '../styles/leaves.css';
 import '../styles/work.css';
 import '../styles/account.css';
+import '../styles/data.css';
 import { type ReactNode, Suspense } from 'react';
 import { Shell } from '../ui/shell.tsx';
 
