@@ -85,10 +85,12 @@ export function matchScores(scores: Score[], slots: Slot[]): Matched {
     for (const score of course) {
       const there = leaf.filter(({ dpi }) => dpi === score.dpi);
       const [equal, held] = [there.find((s) => agrees(score, s)), there.find((s) => s.reading)];
-      there.forEach(take);
+      // A number that leafgrade gave a leaf need not be the table's, unless their values agree.
+      const isSure = byName && there.some(({ leafName, unit }) => leafName || unit.planned);
+      if (isSure || !held || !isBlank(score)) there.forEach(take);
       if (equal) matched.repeated.push([score, equal]);
       else if (held) matched.refused.push([score, `this leaf has ${heldText(held)} already`]);
-      else (byName && there.length ? matched.added : doubtful).push([score, place]);
+      else (isSure ? matched.added : doubtful).push([score, place]);
     }
   }
 
@@ -128,13 +130,12 @@ export function matchScores(scores: Score[], slots: Slot[]): Matched {
     courses.length === 1 && leaves.size === 1 && !scores[0]?.leafIsNamed ? leaves.values() : [];
   for (const course of strangers) settle(course, only);
 
-  const unmatched = doubtful
-    .sort(([a], [b]) => Number(isBlank(a)) - Number(isBlank(b)))
-    .filter(([score]) => {
-      const equal = rivalsOf(score).find((slot) => agrees(score, slot));
-      if (equal && take(equal)) matched.repeated.push([score, equal]);
-      return !equal;
-    });
+  const isUnmatched = ([score]: [Score, LeafPlace]) => {
+    const equal = rivalsOf(score).find((slot) => agrees(score, slot));
+    if (equal && take(equal)) matched.repeated.push([score, equal]);
+    return !equal;
+  };
+  const unmatched = doubtful.filter(([score]) => !isBlank(score)).filter(isUnmatched);
   for (const [score, place] of unmatched) {
     const rival = rivalsOf(score).find(({ reading }) => reading);
     if (!rival) matched.added.push([score, place]);
@@ -144,5 +145,7 @@ export function matchScores(scores: Score[], slots: Slot[]): Matched {
         `its replicate has other readings for this day already, such as ${heldText(rival)}, and this may be one of those leaves`,
       ]);
   }
+  // Last, since a blank agrees with anything.
+  for (const blank of doubtful) if (isBlank(blank[0]) && isUnmatched(blank)) matched.added.push(blank);
   return matched;
 }
