@@ -3,9 +3,10 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openDatabase } from '../apps/api/src/db/database.ts';
 import { jsonReport } from '../apps/cli/src/analyze-json.ts';
 import { analyzeFile } from '../apps/cli/src/analyze-table.ts';
+import { simulatedScores } from '../bench/data/scores.ts';
 import { mismatches, sharedCase, sharedFile } from '../packages/statistics/testing/reference.ts';
 import { leafgrade, serve } from './support/command.ts';
-import { analysisOf, leafRows, put, simulatedScores, table } from './support/data.ts';
+import { analysisOf, leafRows, put, table } from './support/data.ts';
 import { onBothDatabases } from './support/databases.ts';
 import { folderOf } from './support/files.ts';
 

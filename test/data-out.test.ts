@@ -87,7 +87,10 @@ onBothDatabases((newDatabase) => {
       dpi: 5,
       isolate: 'mock',
     });
-    await vi.waitUntil(async () => (await server.progress(id)).queued === 0, { timeout: 90_000, interval: 200 });
+    await vi.waitUntil(async () => (await server.progress(id)).queued === 0, {
+      timeout: 90_000,
+      interval: 200,
+    });
     await server.ask(
       'mutation { setScale(id: 1, pixels: 400, millimetres: 100, alsoSimilar: true) { id } }',
     );

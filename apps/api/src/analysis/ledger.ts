@@ -118,7 +118,7 @@ export function controlDayOf({ protocol, plan }: Trial): number | null {
 }
 
 /** The embedded database answers one query at a time, so others get a turn between pages. */
-const PAGE = 2000;
+const PAGE = 2500;
 
 type Stored = Omit<Reading, 'unit'> & { replicateId: number; absent: boolean };
 

@@ -11,18 +11,7 @@ const bytesOf = (format, pages, columns = columnsOf('leaf')) =>
   buffer(Readable.from(FORMATS[format]({ columns, pages })));
 
 const name = fc.oneof(
-  fc.constantFrom(
-    '=1+1',
-    '1-2',
-    '007',
-    '1E5',
-    'MAR1',
-    '-3',
-    "'t Zand",
-    '@a',
-    '12/2019',
-    'Désirée',
-  ),
+  fc.constantFrom('=1+1', '1-2', '007', '1E5', 'MAR1', '-3', "'t Zand", '@a', '12/2019', 'Désirée'),
   fc.stringMatching(/^[=+"<&,;0-9x-][='"<&,;0-9x-]{0,4}$/),
 );
 const row = fc.record({

@@ -152,7 +152,8 @@ export async function pageOfRows(
 ): Promise<RowPage> {
   const from = after ? keyOf(after, question) : [0];
   const found: Keyed[] = [];
-  const slotsAtOnce = Math.min(1800, Math.max(600, 1.2 * first));
+  // A little more than the page, so that one portion usually fills it and little is read in vain.
+  const slotsAtOnce = Math.max(600, first + 100);
   for await (const rows of rowsFrom(context, question, from, slotsAtOnce)) {
     for (const row of rows) if (compareKeys(row.key, from) > 0) found.push(row);
     if (found.length > first) break;

@@ -146,6 +146,7 @@ export function matchScores(scores: Score[], slots: Slot[]): Matched {
       ]);
   }
   // Last, since a blank agrees with anything.
-  for (const blank of doubtful) if (isBlank(blank[0]) && isUnmatched(blank)) matched.added.push(blank);
+  for (const blank of doubtful)
+    if (isBlank(blank[0]) && isUnmatched(blank)) matched.added.push(blank);
   return matched;
 }
