@@ -45,11 +45,7 @@ const protocol = z.object({
   version: count,
   title: name,
   crop: name.nullable(),
-  diseases: z
-    .string()
-    .regex(/^[a-z][a-z0-9-]{0,40}$/)
-    .array()
-    .max(50),
+  diseases: name.array(),
   staged: z.literal(true).optional(),
   gradeLimits: percent.array(),
   trait: z.enum(TRAITS),
@@ -294,6 +290,7 @@ export function rowSchemas(renumber: Renumber): Record<TableName, z.ZodObject> {
     Grade: z.object({
       observationId: ref('Observation'),
       source: z.enum(enums.GradeSource),
+      painted: z.boolean(),
       author: name.nullable(),
       modelSha256: sha256.nullable(),
       createdAt: moment,
@@ -326,6 +323,7 @@ export function rowSchemas(renumber: Renumber): Record<TableName, z.ZodObject> {
       .object({
         gradeId: ref('Grade'),
         window: box,
+        diseases: name.array().max(100),
         width: maskSide,
         height: maskSide,
         cells: z.string().regex(/^\\x[0-9a-f]*$/),

@@ -13,6 +13,7 @@ import type { Context } from '../context.ts';
 import { cultivarsFor } from '../cultivars.ts';
 import { nameTaken, takenError } from '../experiments.ts';
 import { Journal } from '../journal.ts';
+import { recordModel } from '../models/store.ts';
 import { cleanText } from '../names.ts';
 import { isolateFor } from '../replicates.ts';
 import { ARCHIVE_LIMITS, type Manifest, type Renumber, TABLES, type TableName } from './format.ts';
@@ -43,10 +44,7 @@ async function installModels(context: Context, archive: Archive, paths: Map<stri
     const { manifest } = await readModelFile(files.pathOf(sha256)).catch(() => {
       throw damaged(`${path} is not a model that this version can use`);
     });
-    await db.model.createMany({
-      data: { sha256, name: manifest.name, manifest },
-      skipDuplicates: true,
-    });
+    await recordModel(db, sha256, manifest);
   }
 }
 

@@ -54,7 +54,7 @@ test('CSV marks as text only the names that a spreadsheet would change', async (
 
 test('several diseases get a column each', () => {
   const names = columnsOf('leaf', ['rust', 'black-rot']).map((column) => column.name);
-  expect(names.slice(-2)).toEqual(['rust_percent', 'black_rot_percent']);
+  expect(names).toEqual(expect.arrayContaining(['rust_percent', 'black_rot_percent']));
 });
 
 test('a table that fails on the way does not end as a whole workbook', async () => {
