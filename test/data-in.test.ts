@@ -83,6 +83,14 @@ onBothDatabases((newDatabase) => {
     expect(await traces()).toEqual(UNTOUCHED);
   });
 
+  test('a date that may be in January or in April is refused', async () => {
+    const { send } = await experiment();
+    const { message } = await send('cultivar,rep,inoculated on,severity\nA,1,01/04/2026,5');
+    expect(message).toContain(
+      'row 2, column C (inoculated on): "01/04/2026" is not clearly one date',
+    );
+  });
+
   test('a table that grows adds only what is new, and a changed score is refused', async () => {
     const { send, rows } = await experiment();
     const early = 'cultivar,rep,day 3\nA,1,5\nA,1,9';

@@ -1,6 +1,8 @@
 import { namesMock, UserError } from '#grading';
 import { CHECK_ROLES, type CheckRole, type LeafRow } from '#statistics';
 import type { CellReader } from './cells.ts';
+import { dateReader } from './dates.ts';
+import { withoutEscape } from './escape.ts';
 import type { Layout } from './layout.ts';
 import { type Cell, LIMITS, textOf } from './sheet.ts';
 import { isMissing, numberOf, Spellings } from './values.ts';
@@ -14,6 +16,7 @@ export interface TableRow extends Required<Omit<LeafRow, 'totalSeverity'>> {
   leaf: string | null;
   /** False where `leaf` only stands for the row of a wide table. */
   leafIsNamed: boolean;
+  /** As YYYY-MM-DD where it is clear, and otherwise as typed. */
   inoculationDate: string | null;
   /** In mm, where `value` is a diameter that was worked out from it. */
   caliper: number | null;
@@ -35,7 +38,7 @@ export function batchLabel(name: string | null, date: string | null): string | n
   return name && date && !name.endsWith(date) ? `${name} ${date}` : (name ?? date);
 }
 
-/** Whether a row is no data: empty, a repeat of the header, a remark or a summary. */
+/** Whether a row is no data: empty, a repeat of the header, its units, a remark or a summary. */
 function skipping({
   roles,
   slots,
@@ -52,6 +55,8 @@ function skipping({
     if (SUMMARY_NAME.test(name) || SUMMARY_NAME.test(block)) return 'aloud';
     if (name && block) return null;
     if (measured.every((at) => isMissing(cells[at]))) return 'quietly';
+    if (!name && measured.every((at) => !/\d/.test(textOf(cells[at]).replace(/m2/, ''))))
+      return 'quietly';
     return SUMMARY.test(cells.map(textOf).find(Boolean) ?? '') ? 'aloud' : null;
   };
 }
@@ -67,6 +72,11 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
   const nameAt = (column: number | undefined, spellings: Spellings): string | null =>
     column === undefined || isMissing(reader.at(column)) ? null : spellings.of(reader.at(column));
   const batchColumns = BATCH_ROLES.flatMap((role) => roles[role] ?? []);
+  const typedDates = new Set(
+    sheet.rows.flatMap((cells) => withoutEscape(textOf(cells[roles.inoculationDate ?? -1])) || []),
+  );
+  const readDate = dateReader(typedDates);
+  const isoDates = new Map([...typedDates].map((text) => [text, readDate(text)]));
   const skip = skipping(layout);
   const summaries: number[] = [];
   const dates = new Map<string, string>();
@@ -89,7 +99,10 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
       reader.complain(roles.replicate, 'every row with a reading needs its replicate');
     }
     const batch = new Set(batchColumns.map((column) => nameAt(column, trials)));
-    const inoculationDate = nameAt(roles.inoculationDate, trials);
+    const typedDate = nameAt(roles.inoculationDate, trials);
+    const inoculationDate = typedDate && (isoDates.get(typedDate) ?? typedDate);
+    // A spreadsheet that saves an export respells a trial that is named by its date.
+    batch.delete(typedDate);
     const trial = batchLabel([...batch].filter(Boolean).join(' ') || null, inoculationDate);
     const treatment = nameAt(roles.treatment, isolates);
     const isolate = roles.isolate === undefined ? treatment : nameAt(roles.isolate, isolates);

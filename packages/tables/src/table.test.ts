@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import writeXlsxFile from 'write-excel-file/node';
 import { UserError } from '#grading';
 import { sharedFile } from '../../statistics/testing/reference.ts';
-import { LIMITS, readSheets, rejectProblems, tableOf } from './index.ts';
+import { LIMITS, parseColumns, readSheets, rejectProblems, tableOf } from './index.ts';
 
 async function read(content, options = {}, name = 'scores.csv') {
   return tableOf(await readSheets(Buffer.from(content), name), options);
@@ -29,6 +29,7 @@ describe('the same readings, written another way', () => {
     titles:
       'Blight, March, 2026\n\nclone;rep;sev\n;;\nCara;1;0\n\nCara;2;12.5\nSarpo Mira;1;-\nBy AB',
     spellings: 'cultivar,rep,severity\n Cara ,1,0\nCARA\0,2,１２．５\nSarpo  Mira,01,n/a',
+    points: 'cultivar,rep,severity\nCara,1.0,0.0\nCara,2.0,12.5\nSarpo Mira,1.0,',
     summaries:
       'cv,rep,sev\nCara,1,0\nCara,2,12.5\nCara,Mean,6\ncv,rep,sev\nSarpo Mira,1,\nTotal,4,900',
   };
@@ -108,6 +109,49 @@ test('each inoculation date is a batch, and water is a mock', async () => {
     { trial: 'E 2026-03-01', mock: false, excluded: false, grade: 3 },
     { trial: 'E 2026-04-01', mock: true, excluded: true, grade: 0 },
   ]);
+});
+
+test.each([
+  [
+    ['2026/3/14', '2026-04-01 09:30'],
+    ['2026-03-14', '2026-04-01'],
+  ],
+  [
+    ['14/03/2026', '01/04/2026'],
+    ['2026-03-14', '2026-04-01'],
+  ],
+  [
+    ['3/14/2026', '4/1/2026'],
+    ['2026-03-14', '2026-04-01'],
+  ],
+  [
+    ['1.4.2026', '14 March 2026', '"Mar 14, 2026"', '46095'],
+    ['2026-04-01', '2026-03-14', '2026-03-14', '2026-03-14'],
+  ],
+  [
+    ['01/04/2026', '31.02.2026', '1/4/26'],
+    ['01/04/2026', '31.02.2026', '1/4/26'],
+  ],
+])('the dates %j are %j', async (typed, dates) => {
+  const lines = typed.map((date) => `${date},${date},A,1,5`);
+  const { rows } = await readStrictly(
+    ['trial,inoculation date,cv,rep,sev', ',,,no.,%', ...lines].join('\n'),
+  );
+  expect(rows.map(({ trial, inoculationDate }) => [trial, inoculationDate])).toEqual(
+    dates.map((date) => [date, date]),
+  );
+});
+
+test('a column that is given a role has no other, and a role can be given none', async () => {
+  const columns = parseColumns(['Genotype=Treatment', 'rep=A', 'leaf=']);
+  const { rows } = await readStrictly(',treatment,leaf,severity\n2,Cara,big,5', { columns });
+  expect(rows).toMatchObject([{ cultivar: 'Cara', replicate: '2', isolate: null, leaf: null }]);
+  expect(() => parseColumns(['colour=B'])).toThrow('The roles are cultivar');
+});
+
+test('leaves of different plants are different leaves', async () => {
+  const { rows } = await readStrictly('cultivar,rep,plant,leaf,severity\nA,1,1,1,5\nA,1,2,1,6');
+  expect(rows.map(({ leaf }) => leaf)).toEqual(['1.1', '2.1']);
 });
 
 test('columns can be named by option', async () => {

@@ -62,7 +62,7 @@ export class Spellings {
       .normalize();
     const plain = spelling.replace(/^0*(\d+)([.,]0+)?$/, '$1');
     const key = nameKey(this.numbered ? (blockName(plain) ?? plain) : spelling);
-    const name = this.byKey.get(key) ?? spelling;
+    const name = this.byKey.get(key) ?? (this.numbered ? plain : spelling);
     if (name !== spelling) this.merged.set(spelling, name);
     this.byKey.set(key, name);
     this.byCell.set(cell, name);

@@ -8,11 +8,11 @@ export type Roles = Partial<Record<Role, string>>;
 /** The roles that a person may give. Others are shown where they were recognised. */
 const OFFERED: Roles = {
   cultivar: 'Cultivar',
-  replicate: 'Replicate or block',
+  replicate: 'Replicate',
   severity: 'Severity, %',
   grade: 'Grade',
   lesionDiameter: 'Lesion diameter',
-  dpi: 'Day after inoculation',
+  dpi: 'Day (dpi)',
   leaf: 'Leaf',
   plant: 'Plant',
   isolate: 'Isolate',

@@ -18,7 +18,7 @@ export function GetData({ experimentId, snapshot }: Omit<Source, 'url'>): ReactN
   }
   return (
     <section className="card long" aria-label="Get the data">
-      <h2>Get the data into R or Python</h2>
+      <h2>Get the data</h2>
       <p className="muted">
         Make a read-only token on <Link href="/account/">your account page</Link>, and set it as the
         environment variable <code>LEAFGRADE_TOKEN</code>. The{' '}
@@ -48,7 +48,7 @@ export function GetData({ experimentId, snapshot }: Omit<Source, 'url'>): ReactN
         aria-label={`${language} code`}
         readOnly
         wrap="off"
-        rows={code.split('\n').length}
+        rows={code.trimEnd().split('\n').length + 1}
         value={code}
       />
     </section>

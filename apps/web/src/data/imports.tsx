@@ -28,6 +28,7 @@ export function Imports({ id, editable }: { id: string; editable: boolean }): Re
           <ScoreImport key={imports.filter(({ undoneBy }) => undoneBy).length} experimentId={id} />
         </>
       )}
+      {editable && imports.length > 0 && <h3>Imported so far</h3>}
       {imports.length > 0 && (
         <ul className="list changes" aria-label="Imports">
           {imports.map(({ id: own, fileName, author, createdAt, readings, undoneBy }) => (

@@ -46,14 +46,15 @@ function Mapping({ experimentId, file, at, onEnd }: MappingProps): ReactNode {
     queryFn: () => put(true),
     placeholderData: keepPreviousData,
     retry: false,
-    refetchOnWindowFocus: false,
+    // Each asking sends the file, and the import checks it again anyway.
+    staleTime: 'static',
     gcTime: 0,
   });
   const store = useMutation({
     mutationFn: () => put(false),
     onSuccess(report) {
       onEnd(report);
-      queries.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'scores' });
+      queries.invalidateQueries();
     },
   });
   const report = preview.data;
@@ -133,9 +134,11 @@ export function ScoreImport({ experimentId }: { experimentId: string }): ReactNo
       <div className="row">
         <FileButton
           accept=".csv,.tsv,.txt,.xlsx,.xlsm"
-          onFiles={([file]) => {
+          onFiles={async ([file]) => {
+            if (!file) return;
             setDone(undefined);
-            setChosen(file && { file, at: Date.now() });
+            // A copy, since a browser refuses to send a file that has been saved again meanwhile.
+            setChosen({ file: new File([await file.arrayBuffer()], file.name), at: Date.now() });
           }}
         >
           {chosen ? 'Choose again' : 'Choose a table'}

@@ -12,7 +12,7 @@ function Problems({ problems, problemCount }: ImportReport): ReactNode {
         {problemCount > problems.length && `, of which the first ${problems.length} are listed`}.
         Correct the columns above, or correct the file and choose it again.
       </p>
-      <div className="problems">
+      <div className="problems bad-cells">
         <table aria-label="Cells that cannot be imported">
           <thead>
             <tr>
@@ -58,7 +58,7 @@ function Summary(report: ImportReport): ReactNode {
         {[`${added.toLocaleString('en')} new`, ...others].filter(Boolean).join(' · ')} · in{' '}
         {units.join(' and ')}
       </dd>
-      <dt>Of</dt>
+      <dt>Design</dt>
       <dd>
         {counted(cultivars, 'cultivar')}, {counted(replicates, 'replicate')} in all
       </dd>

@@ -30,7 +30,11 @@ const MAX_MASK_SIDE = 4096;
 const text = z.string().max(100_000);
 const name = z.string().trim().min(1).max(MAX_NAME);
 const count = z.int32().min(0);
-const day = z.int().min(0).max(MAX_DPI);
+/** A photo may be taken somewhat after the last day that a plan can have. */
+const day = z
+  .int()
+  .min(0)
+  .max(2 * MAX_DPI);
 const percent = z.number().min(0).max(100);
 const size = z.number().min(0).max(1e12);
 const date = z.iso.date();
@@ -196,7 +200,7 @@ export function rowSchemas(renumber: Renumber): Record<TableName, z.ZodObject> {
     Replicate: z.object({
       inoculationId: ref('Inoculation'),
       cultivarId: ref('Cultivar'),
-      block: name,
+      block: text,
       planned: z.boolean(),
       position: count.nullable(),
       labelCode: z

@@ -120,6 +120,10 @@ function scoresOf(table: Table, settings: ScoreSettings): Score[] {
         complain(row, columns[role] ?? column, `the ${role} is over ${MAX_NAME} characters long`);
     }
     const date = own.inoculationDate ?? settings.date ?? null;
+    if (date && !isDate(date)) {
+      const fault = `"${date.slice(0, 40)}" is not clearly one date. Write it like 2027-03-31, or take the column for the trial`;
+      complain(row, columns.inoculationDate ?? column, fault);
+    }
     const isolate = own.isolate ?? (own.mock ? null : settings.isolate) ?? null;
     return {
       row,
