@@ -283,6 +283,19 @@ onBothDatabases((newDatabase) => {
       expect(report).toMatchObject({ id: null, added: 0, repeated: 23, blank: 9, problemCount: 0 });
     });
 
+    test('scores are refused beside photos of the same leaves, and photos beside scores get a note', async () => {
+      const scores = 'cultivar,rep,dpi,severity\nCara,1,5,50';
+      const beside = { experimentId: id, isolate: 'EU13', date: '2026-06-01' };
+      expect((await put(server, 'scores', scores, beside)).message).toContain('from Cara/1/5.jpg');
+      const experimentId = await server.create('Both');
+      await put(server, 'scores', scores, { experimentId });
+      await server.upload(experimentId, 'Cara/1/a.jpg', drawnTrayJpeg(trayOf([50], 1)), { dpi: 5 });
+      await server.graded(experimentId);
+      expect(JSON.stringify((await analysisOf(server, experimentId)).notes)).toContain(
+        'both scored by eye and photographed',
+      );
+    });
+
     test('a failed export leaves no file', async () => {
       const out = join(folder, 'none.csv');
       const run = await leafgrade([

@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serve } from './support/command.ts';
+import { expectArchivesToRestore } from './support/data.ts';
 import { onBothDatabases } from './support/databases.ts';
 import { folderOf, tray } from './support/files.ts';
 import { describeWith, PDFTOPPM } from './support/needs.ts';
@@ -267,5 +268,7 @@ onBothDatabases((newDatabase) =>
         Cara: 100,
       });
     });
+
+    test('all of it goes through an archive unchanged', () => expectArchivesToRestore(server));
   }),
 );

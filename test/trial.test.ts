@@ -3,6 +3,7 @@ import { randomLcg } from 'd3-random';
 import { beforeAll, expect, test } from 'vitest';
 import { cutOut, photograph, printed, trayWith, trueArea } from './support/bench.ts';
 import { visit } from './support/browser.ts';
+import { expectArchivesToRestore } from './support/data.ts';
 import { folderOf } from './support/files.ts';
 import { CHROMIUM, describeWith, PDFTOPPM } from './support/needs.ts';
 
@@ -256,4 +257,6 @@ describeWith('Chromium and pdftoppm on PATH', CHROMIUM && PDFTOPPM, 'a planned t
     await link('Review').click();
     await page.getByText('Nothing can be changed here').waitFor();
   });
+
+  test('all of it goes through an archive unchanged', () => expectArchivesToRestore(here.server));
 });

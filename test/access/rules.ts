@@ -86,6 +86,7 @@ export const MUTATIONS = {
   setScale: ['editor', ({ image }) => `id: ${image}, pixels: 100, millimetres: 10`],
   setImageWithdrawn: ['editor', ({ image }) => `id: ${image}, withdrawn: false`],
   takeSnapshot: ['editor', (ids) => `${within(ids)}, name: "Paper"`],
+  undoScoreImport: ['editor', ({ scoreImport }) => `id: ${scoreImport}`],
   startValidation: ['editor', within],
   scoreBlind: ['editor', ({ blindLeaf }) => `id: ${blindLeaf}, severityPercent: 5`],
   updateEntry: ['editor', (ids) => `${within(ids)}, cultivar: "Cara", note: "Good"`],
@@ -151,6 +152,12 @@ export const ROUTES = {
     'admin',
     { path: '/files/protocols/potato-late-blight/models' },
   ],
+  'GET /files/experiments/:id/archive.zip': [
+    'reader',
+    at('/files/experiments/:experiment/archive.zip'),
+  ],
+  'PUT /files/archives': ['editor'],
+  'PUT /files/scores': ['editor', at('/files/scores?experimentId=:experiment&preview=true')],
   'PUT /files/lists/cultivars': ['editor'],
   'PUT /files/lists/photos': ['editor'],
 
@@ -209,7 +216,7 @@ export const GUARDED_TYPES = `
   Plan PlannedCultivar PlannedPlace PlanAdvice NameAdvice Monitor Alert Appointment WaitingLeaf
   Analysis AnalysedTrait AnalysedInoculation CultivarResult IsolateResult ReplicateMean AdjustedMean
   CheckDifference PairDifference Group FTest Variance Batch Control Note ProgressCurve ProgressPoint
-  Reproduction Protocol Me Invitation ApiToken NewPassword LeafRow DiseaseShare Snapshot
+  Reproduction Protocol Me Invitation ApiToken NewPassword LeafRow DiseaseShare Snapshot ScoreImport
   DiseaseSummary LeafDisease ModelErrors Teaching`
   .trim()
   .split(/\s+/);

@@ -4,10 +4,11 @@ import { startApollo } from '../../apps/api/src/graphql/apollo.ts';
 import { schema } from '../../apps/api/src/graphql/schema.ts';
 import { createApp } from '../../apps/api/src/http/app.ts';
 import { serve } from '../support/command.ts';
+import { put } from '../support/data.ts';
 import { called, everythingBelow } from '../support/every-field.ts';
 import { folderOf } from '../support/files.ts';
 import { clientOf, emailOf, joined, json, tokenOf } from '../support/people.ts';
-import { brapi, photographAndExclude, planAndScore } from '../support/scored-trial.ts';
+import { brapi, INOCULATED, photographAndExclude, planAndScore } from '../support/scored-trial.ts';
 import {
   ALLOWED,
   GUARDED_TYPES,
@@ -146,6 +147,12 @@ describe('with a restricted experiment beside an open one', () => {
       mergeCultivars(name: "${synonym}", into: "${cultivar}") { id }
       updateEntry(experimentId: ${experiment}, cultivar: "Sarpo", note: "Like ${cultivar}") { note }
       sample: startValidation(experimentId: ${experiment}) { leaves { id } } }`);
+    const imported = await put(editor, 'scores', 'cultivar,rep,dpi,severity\nSarpo,2,3,2', {
+      experimentId: experiment,
+      name: `${cultivar}.csv`,
+      isolate: isolate ?? 'EU13',
+      date: INOCULATED,
+    });
     const { changes } = (
       await editor.ask(`{ experiment(id: ${experiment}) { changes { nodes { id } } } }`)
     ).experiment;
@@ -164,6 +171,7 @@ describe('with a restricted experiment beside an open one', () => {
       inoculation: replicate.inoculation.id,
       change: changes.nodes[0].id,
       posted: photos.result.data[0].imageDbId,
+      scoreImport: imported.id,
       blindLeaves: sample.leaves,
     };
   }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { expect } from 'vitest';
 
 export const csvRows = (text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data;
 
@@ -25,4 +26,23 @@ export async function analysisOf(client, id, settings = '{}') {
     headline batches { status } notes { message }
     cultivars { nodes { cultivar verdict leaves adjusted { value lower upper } } } } } }`;
   return (await client.ask(query)).experiment.analysis;
+}
+
+/** Each of a server's experiments gives the same rows and analysis after a trip through an archive. */
+export async function expectArchivesToRestore(server) {
+  const local = { trial: '', experiment: '', leaf_id: '', observation_id: '' };
+  const stateOf = async (id) => [
+    csvRows(`${await table(server, id)}`).map((row) => ({ ...row, ...local })),
+    await analysisOf(server, id),
+  ];
+  const { nodes } = (await server.ask('{ experiments { nodes { id } } }')).experiments;
+  expect(nodes).not.toEqual([]);
+  for (const { id } of nodes) {
+    const archive = await (
+      await server.fetch(`/files/experiments/${id}/archive.zip`)
+    ).arrayBuffer();
+    const copy = await put(server, 'archives', archive, { name: `Archive ${id}` });
+    expect(copy.message).toBeUndefined();
+    expect(await stateOf(copy.id)).toEqual(await stateOf(id));
+  }
 }

@@ -3,6 +3,7 @@ import { groupBy, type Note, type NoteCode, warning } from '#statistics';
 import type { Transaction } from '../db/database.ts';
 import { looseKey } from '../services/cultivars.ts';
 import { IN_USE } from '../services/images.ts';
+import type { Reading } from './ledger.ts';
 
 /** The statistics' notes, and those that only the database can raise. */
 export type StudyNote = Note<
@@ -12,6 +13,7 @@ export type StudyNote = Note<
   | 'days-not-given'
   | 'lookalike-names'
   | 'inbox'
+  | 'scored-and-photographed'
   | 'disease-not-measured'
 >;
 
@@ -80,4 +82,26 @@ export function lookalikeNotes(names: string[]): StudyNote[] {
         alike,
       ),
     );
+}
+
+/** An import is refused beside photos, but photos may still arrive beside scores. */
+export function doubledNotes(readings: Reading[]): StudyNote[] {
+  const isScored = ({ imageId, assumed }: Reading) => imageId === null && !assumed;
+  const trayOf = ({ unit, dpi }: Reading) => `${unit.id} ${dpi}`;
+  if (!readings.some(({ imageId }) => imageId !== null) || !readings.some(isScored)) return [];
+  const doubled = [...groupBy(readings, trayOf).values()].filter(
+    (own) =>
+      own.some(isScored) &&
+      own.some(({ imageId }) => imageId !== null) &&
+      own.length > (own[0]?.unit.leavesExpected ?? 0),
+  );
+  if (doubled.length === 0) return [];
+  return [
+    warning(
+      'scored-and-photographed',
+      `${counted(doubled.length, 'replicate was', 'replicates were')} both scored by eye and photographed on one day, and each reading counts as a leaf of its own.`,
+      'If they are the same leaves, undo the import of the scores or remove the photos.',
+      [...new Set(doubled.flatMap(([first]) => first?.unit.cultivar ?? []))],
+    ),
+  ];
 }

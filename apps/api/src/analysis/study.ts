@@ -21,6 +21,7 @@ import type { Trial } from '../services/editing.ts';
 import { type Shares, sharesOf } from './diseases.ts';
 import { controlDayOf, type Ledger, type Reading, UNDATED, type Unit } from './ledger.ts';
 import {
+  doubledNotes,
   inboxNotes,
   lookalikeNotes,
   missingDayNotes,
@@ -171,6 +172,7 @@ export async function studyOf(
   notes.push(
     ...(await inboxNotes(db, ids)),
     ...(await missingDayNotes(db, ids)),
+    ...doubledNotes(readings),
     ...lookalikeNotes(units.map(({ cultivar }) => cultivar)),
   );
 

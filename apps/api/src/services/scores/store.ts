@@ -142,10 +142,13 @@ export async function clearImport(
         exclusions AS (DELETE FROM "Exclusion" WHERE "observationId" = ANY(ARRAY(SELECT id FROM chosen))),
         grades AS (DELETE FROM "Grade" WHERE "observationId" = ANY(ARRAY(SELECT id FROM chosen)))
         DELETE FROM "Observation" WHERE id = ANY(ARRAY(SELECT id FROM chosen)) RETURNING "leafId"`;
+      // BrAPI numbers a leaf by its place in its replicate, which must not shift.
       await db.$executeRaw`
         DELETE FROM "Leaf" l WHERE id = ANY(${gone.map(({ leafId }) => leafId)}::int[])
           AND NOT EXISTS (SELECT FROM "Observation" WHERE "leafId" = l.id)
-          AND NOT EXISTS (SELECT FROM "Exclusion" WHERE "leafId" = l.id)`;
+          AND NOT EXISTS (SELECT FROM "Exclusion" WHERE "leafId" = l.id)
+          AND NOT EXISTS (SELECT FROM "Leaf" later JOIN "Observation" o ON o."leafId" = later.id
+            WHERE later."replicateId" = l."replicateId" AND later.id > l.id AND o."importId" IS DISTINCT FROM ${id})`;
       return gone.length === BATCH;
     });
   }
