@@ -18,7 +18,7 @@ export const MANIFEST = 'manifest.json';
 
 export const ARCHIVE_LIMITS = {
   bytes: 100e9,
-  /** Unpacked over packed. Real archives stay below 40. */
+  /** Unpacked over packed. */
   expansion: 100,
   files: 200_000,
   jsonBytes: 64 * 2 ** 20,
