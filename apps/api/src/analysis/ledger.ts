@@ -99,7 +99,7 @@ export interface Provenance {
   lesionPixels: number | null;
   pixelsByDisease: Record<string, number> | null;
   lesionCount: number | null;
-  lesions: (Lesion & { disease?: string })[] | null;
+  lesions: Lesion[] | null;
 }
 
 export type Detail = 'provenance' | 'lesions';
@@ -123,7 +123,7 @@ export function controlDayOf({ protocol, plan }: Trial): number | null {
 }
 
 /** The embedded database answers one query at a time, so others get a turn between pages. */
-const PAGE = 2000;
+const PAGE = 2500;
 
 type Stored = Omit<Reading, 'unit'> & {
   replicateId: number;
