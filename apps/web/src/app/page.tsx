@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { counted } from '#grading';
 import { ForEditors } from '../account/role.tsx';
 import { graphql, useChange, useData } from '../api/client.ts';
+import { ArchiveImport } from '../data/archive-import.tsx';
 import { ExampleOffer, NewExperiment } from '../experiment/create.tsx';
 import { type Listed, TrialCard } from '../monitor/trial-card.tsx';
 import { Pager, Search } from '../ui/controls.tsx';
@@ -115,7 +116,10 @@ export default function HomePage(): ReactNode {
                 </ForEditors>
               )}
             </header>
-            <ForEditors>{(creating || nodes.length === 0) && <NewExperiment />}</ForEditors>
+            <ForEditors>
+              {(creating || nodes.length === 0) && <NewExperiment />}
+              {creating && <ArchiveImport />}
+            </ForEditors>
             {nodes.length ? (
               <ExperimentList experiments={nodes} />
             ) : (
@@ -128,6 +132,7 @@ export default function HomePage(): ReactNode {
               </ForEditors>
             )}
             <ForEditors>
+              {nodes.length === 0 && <ArchiveImport />}
               <Deleted experiments={deleted.nodes} />
             </ForEditors>
           </>

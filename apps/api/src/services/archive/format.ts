@@ -9,6 +9,7 @@ import {
   TRAITS,
 } from '#grading';
 import * as enums from '../../generated/prisma/enums.ts';
+import { QUESTIONS } from '../intake/question.ts';
 import { MAX_DPI, MAX_NAME } from '../names.ts';
 import { COLUMN_TYPES, LEVELS } from '../rows/columns.ts';
 
@@ -43,6 +44,7 @@ const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const keysOf = (table: object) => z.enum(Object.keys(table));
 const box = z.object({ x: z.int32(), y: z.int32(), width: count, height: count });
 const point = { x: z.number(), y: z.number() };
+const slope = { across: z.number(), down: z.number() };
 
 const protocol = z.object({
   name,
@@ -242,7 +244,7 @@ export function rowSchemas(renumber: Renumber): Record<TableName, z.ZodObject> {
           code: text.nullable(),
           onSheet: size,
           pixelsPerMm: size,
-          slant: z.number(),
+          ...slope,
         })
         .array(),
       replicateIds: refs('Replicate'),
@@ -254,9 +256,13 @@ export function rowSchemas(renumber: Renumber): Record<TableName, z.ZodObject> {
       width: count.nullable(),
       height: count.nullable(),
       pixelsPerMm: z.number().positive().nullable(),
+      perspective: z.object({ ...point, ...slope }).nullable(),
       scaleSource: z.enum(enums.ScaleSource).nullable(),
       state: z.enum(enums.ImageState),
       message: text.nullable(),
+      question: z
+        .object({ about: z.enum(QUESTIONS), rivalId: looseRef('Image').optional() })
+        .nullable(),
       createdAt: moment,
       withdrawnAt: moment.nullable(),
       replacedById: ref('Image').nullable(),
