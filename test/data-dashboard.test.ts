@@ -77,7 +77,7 @@ describeWith('Chromium', CHROMIUM, 'the Data page', () => {
     'the %s code pages through all rows of a snapshot',
     async (language, context) => {
       const [program, isThere, count] = RUNS[language];
-      if (!isThere()) context.skip(`${program} or its packages are absent`);
+      if (!process.env.CI && !isThere()) context.skip(`${program} or its packages are absent`);
       const { page, server } = here;
       const snapshot = `Ola's "final" $1`;
       if (!large) {

@@ -3,7 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { describeWith } from '#root/test/support/needs.ts';
 import { mismatches } from '../../testing/reference.ts';
 import { evenlySpread, simulate } from '../../testing/simulate.ts';
 import { analyze, reproduceInR } from '../index.ts';
@@ -48,7 +49,7 @@ const packages =
   'stopifnot(nzchar(sapply(c("lmerTest", "emmeans"), \\(p) system.file(package = p))))';
 const hasR = spawnSync('Rscript', ['-e', packages]).status === 0;
 
-describe.skipIf(!hasR)('the script, which needs Rscript with lmerTest and emmeans', () => {
+describeWith('Rscript with lmerTest and emmeans', hasR, 'the script', () => {
   const names = Object.keys(CASES);
   let folder: string;
   let outputs: string[];
