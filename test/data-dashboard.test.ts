@@ -44,12 +44,12 @@ describeWith('Chromium', CHROMIUM, 'the Data page', () => {
 
     await page.getByLabel('Name').fill('Paper');
     await button('Take a snapshot').click();
-    await button('Use').waitFor();
+    await button('Use for downloads').waitFor();
     page.once('dialog', (dialog) => dialog.accept());
     await button('Undo').click();
     await page.getByText('undone by').waitFor();
     expect(await downloaded()).toEqual([]);
-    await button('Use').click();
+    await button('Use for downloads').click();
     await page.getByText('In downloads and code').waitFor();
     expect(await downloaded()).toEqual(rows);
   });

@@ -69,6 +69,13 @@ onBothDatabases((newDatabase) => {
     expect(await rows('dpi severityPercent grade caliperMm')).toEqual(expected);
   });
 
+  test('caliper diameters count as they are given, however small', async () => {
+    const { send, rows } = await experiment();
+    const report = await send('cultivar,rep,diameter\n,,cm\nA,1,0.3\nA,1,0\nA,1,1.2');
+    expect(report.ranges).toEqual(['0 to 12 mm']);
+    expect(await rows('lesionDiameterMm')).toEqual(['3', '0', '12']);
+  });
+
   test('a preview lists each bad cell, and neither it nor the import stores anything', async () => {
     const { send, traces } = await experiment();
     const text = `Title\n${HEAD}A,1,1,5,10\nA,1,2,5,101\n\nA,1,3,2.5,4\n,1,4,5,4\nA,1,1,5,11`;

@@ -75,6 +75,9 @@ export async function masks(bench: Bench): Promise<void> {
   board.score('Late blight: mean error, points', late, (all) => mean(all.map(errorOf)));
   board.score('Early blight: mIoU', early, meanIou, { atLeast: 85 });
   board.score('Early blight: severity CCC', early, concordance, null, 3);
+  board.score('Leaves over 5 points wrong, both blights, %', [...late, ...early], (all) =>
+    percentWhere(all, (leaf) => errorOf(leaf) > 5),
+  );
   const name = 'Leaves over 5 points wrong that are in the least certain tenth';
   board.score(`${name}, both blights, %`, [...late, ...early], wrongAmongLeastCertain, {
     atLeast: 50,

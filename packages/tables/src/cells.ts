@@ -34,6 +34,7 @@ export class CellReader {
   private readonly layout: Layout;
   private readonly rules: CellRules;
   private readonly commaIsDecimal: boolean;
+  private readonly percentColumns = new Map<number, boolean>();
 
   constructor(layout: Layout, rules: CellRules) {
     this.layout = layout;
@@ -83,8 +84,23 @@ export class CellReader {
     return (flagOf(this.at(column)) ?? this.reject(column, 'is neither yes nor no')) === true;
   }
 
+  private showsPercent(column = 0): boolean {
+    const shows =
+      this.percentColumns.get(column) ??
+      this.layout.sheet.rows.some((row) => /^[\d.]+%$/.test(textOf(row[column])));
+    this.percentColumns.set(column, shows);
+    return shows;
+  }
+
   private percent(column: number | undefined): number | null {
     const value = this.number(column);
+    const isFraction =
+      typeof this.at(column) === 'number' && value !== null && value > 0 && value <= 1;
+    if (isFraction && this.showsPercent(column))
+      return this.reject(
+        column,
+        `could be ${value}% or ${Number((100 * value).toPrecision(12))}%, among cells that are formatted as percent`,
+      );
     if (value === null || (value >= 0 && value <= 100)) return value;
     return this.reject(column, 'is outside 0 to 100%');
   }

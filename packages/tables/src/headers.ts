@@ -3,9 +3,9 @@ import { type Cell, columnLetter, LIMITS, textOf } from './sheet.ts';
 
 /** The headers of each role, the most specific first, as `headerKey` spells them. */
 const SYNONYMS = {
-  cultivar: `cultivarname genotypename varietyname clonename germplasmname cultivar genotype variety
+  cultivar: `cultivarname genotypename varietyname clonename germplasmname entryname linename cultivar genotype variety
     clone germplasm accession accessionname instn cv geno gen variedad genotipo cultivarid
-    genotypeid cloneid line entry`,
+    genotypeid cloneid line name entry`,
   replicate: 'replicate rep replication repetition repeticion block blk bloque bloco',
   isolate: 'isolate isolatename strain race pathotype inoculum aislamiento',
   treatment: 'treatment',
@@ -16,7 +16,8 @@ const SYNONYMS = {
   date: 'date readingdate assessmentdate scoringdate',
   plant: 'plant plantid',
   leaf: 'leaf leafid leaflet subsample',
-  dpi: 'dpi dai day days dayspostinoculation daysafterinoculation dap',
+  dpi: 'dpi dai day days dayspostinoculation daysafterinoculation dap dia dias',
+  hpi: 'hpi hai hours hourspostinoculation hoursafterinoculation',
   severity: `severity diseaseseverity sev sever severidad severidade diseasedarea leafareadiseased
     leafareaaffected diseasedleafarea`,
   grade: 'grade diseasegrade score diseasescore rating diseaserating',
@@ -81,15 +82,23 @@ export function columnChosen(name: string, headers: string[]): number {
   return named >= 0 ? named : headers.findIndex((_, at) => columnLetter(at) === name.trim());
 }
 
+export const roleName = (role: Role): string => role.replace(/[A-Z]/g, '-$&').toLowerCase();
+
 /** From settings such as `cultivar=Sorte`. Nothing after the `=` means that no column has the role. */
 export function parseColumns(settings: string[]): Partial<Record<Role, string>> {
   const pairs = settings.map((setting) => {
     const [, name = '', header = ''] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
     const role = ROLES.find((own) => own.toLowerCase() === headerKey(name)) ?? roleOf(name);
     if (role) return [role, header.trim()];
-    const roles = ROLES.map((own) => own.replace(/[A-Z]/g, '-$&').toLowerCase()).join(', ');
+    const roles = ROLES.map(roleName).join(', ');
     throw new UserError(`"${setting}" is not of the form ROLE=HEADER. The roles are ${roles}.`);
   });
+  const roles = pairs.map(([role]) => role);
+  const twice = roles.find((role, at) => roles.indexOf(role) < at);
+  if (twice)
+    throw new UserError(
+      `Only one column can be the ${roleName(twice as Role)}. Head a column for each day like "Day 3".`,
+    );
   return Object.fromEntries(pairs);
 }
 
@@ -103,7 +112,18 @@ export interface Header {
   score: number;
 }
 
-/** The row that looks most like a header. Title rows above it are passed over. */
+const UNIT = /^[([]?(%|percent|[cm]m[2²]?|in|inch(?:es)?|px|pixels)[)\]]?$/i;
+const SCALE = /^[([]?([01]\s*[-–]\s*\d+)[)\]]?$/;
+
+function withUnit(header: string, below: Cell | undefined): string {
+  const role = roleOf(header);
+  const scored = role === 'severity' || role === 'grade';
+  const [, unit] = UNIT.exec(textOf(below)) ?? (scored ? SCALE.exec(textOf(below)) : null) ?? [];
+  const isMeasure = scored || !role || role === 'lesionDiameter';
+  return header && unit && isMeasure && !header.includes(unit) ? `${header} (${unit})` : header;
+}
+
+/** The row that looks most like a header, with any units from the row below. Titles are passed over. */
 export function findHeader(rows: Cell[][], extraNames: string[] = []): Header {
   let best: Header = { index: 0, headers: [], score: -1 };
   for (const [index, row] of rows.slice(0, LIMITS.headerRow).entries()) {
@@ -116,7 +136,9 @@ export function findHeader(rows: Cell[][], extraNames: string[] = []): Header {
     const score = filled < 2 ? 0 : known + filled / (filled + 1);
     if (score > best.score + (best.score >= 2 ? 0.5 : 0)) best = { index, headers, score };
   }
-  return best;
+  const below = rows[best.index + 1] ?? [];
+  if (below.some((cell) => /^[\d.,]+$/.test(textOf(cell)))) return best;
+  return { ...best, headers: best.headers.map((header, at) => withUnit(header, below[at])) };
 }
 
 export function quote(headers: (string | undefined)[]): string {

@@ -14,7 +14,8 @@ export interface ImportReport {
   added: number;
   repeated: number;
   blank: number;
-  units: string[];
+  /** Such as "0 to 85%". */
+  ranges: string[];
   cultivars: number;
   replicates: number;
   days: number[];

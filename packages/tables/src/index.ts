@@ -1,6 +1,6 @@
 export { type Problem, problemText } from './cells.ts';
 export { MISREAD_BY_SPREADSHEETS } from './escape.ts';
-export { parseColumns, ROLES, type Role } from './headers.ts';
+export { parseColumns, ROLES, type Role, roleName } from './headers.ts';
 export type { ImportReport } from './import-report.ts';
 export {
   MissingColumns,

@@ -9,6 +9,7 @@ import {
   type Role,
 } from './headers.ts';
 import { columnLetter, type Sheet, textOf } from './sheet.ts';
+import { withStatedUnits } from './stated-units.ts';
 import { MEASURES, type Spread, wideSlots } from './wide.ts';
 
 export const UNITS = ['percent', 'grade', 'mm'] as const;
@@ -119,7 +120,10 @@ function layoutOfSheet(sheet: Sheet, options: TableOptions): Layout | string[] {
   if (layout.slots.length === 0) {
     lacks.push(trait ? `"${trait}"` : NO_SCORES);
   }
-  return lacks.length > 0 ? lacks : layout;
+  if (lacks.length > 0) return lacks;
+  if (!options.unit && trait === undefined)
+    layout.slots = withStatedUnits(layout, options.highestGrade ?? 5, options.otherScale);
+  return layout;
 }
 
 interface Attempt {
@@ -155,7 +159,12 @@ export function findLayout(sheets: Sheet[], options: TableOptions): Layout {
   const place = sheets.length > 1 ? `"${sheet.name}"` : null;
   if (outcome instanceof UserError)
     throw place ? new UserError(`In the sheet ${place}: ${outcome.message}`) : outcome;
-  if (Array.isArray(outcome)) throw lackOf(sheet, outcome, place);
+  if (Array.isArray(outcome))
+    throw lackOf(
+      sheet,
+      outcome,
+      place && (rest.length ? `The likeliest sheet, ${place},` : `The sheet ${place}`),
+    );
   const others = rest.filter((attempt) => 'slots' in attempt.outcome);
   if (others.length > 0) {
     const skipped = quote(others.map((other) => other.sheet.name ?? ''));
@@ -167,7 +176,7 @@ export function findLayout(sheets: Sheet[], options: TableOptions): Layout {
 function lackOf({ rows }: Sheet, lacks: string[], place: string | null): UserError {
   const { index, headers } = findHeader(rows);
   if (!headers.some(Boolean)) return new UserError('The table is empty.');
-  const subject = place ? `The likeliest sheet, ${place},` : 'The table';
+  const subject = place ?? 'The table';
   const bare = headers.findIndex((header, at) => !header && textOf(rows[index + 1]?.[at]));
   const unheaded = bare < 0 ? '' : ` Column ${columnLetter(bare)} has no header.`;
   const areas =

@@ -4,6 +4,7 @@ import type { CellReader } from './cells.ts';
 import { dateReader } from './dates.ts';
 import { withoutEscape } from './escape.ts';
 import type { Layout } from './layout.ts';
+import { checkStacking } from './pooling.ts';
 import { type Cell, LIMITS, textOf } from './sheet.ts';
 import { isMissing, numberOf, Spellings } from './values.ts';
 
@@ -42,20 +43,25 @@ export function batchLabel(name: string | null, date: string | null): string | n
 function skipping({
   roles,
   slots,
-  headers,
-}: Layout): (cells: Cell[]) => 'quietly' | 'aloud' | null {
+  sheet,
+  headerRow,
+}: Layout): (cells: Cell[]) => 'quietly' | 'aloud' | 'header' | null {
+  const headers = (sheet.rows[headerRow] ?? []).map(textOf);
   const { cultivar = 0, replicate } = roles;
   const measured = slots.flatMap(({ columns }) => Object.values(columns));
   return (cells) => {
     const name = textOf(cells[cultivar]);
     if (name === headers[cultivar] && measured.some((at) => textOf(cells[at]) === headers[at])) {
-      return 'quietly';
+      return 'header';
     }
     const block = replicate === undefined ? name : textOf(cells[replicate]);
     if (SUMMARY_NAME.test(name) || SUMMARY_NAME.test(block)) return 'aloud';
     if (name && block) return null;
     if (measured.every((at) => isMissing(cells[at]))) return 'quietly';
-    if (!name && measured.every((at) => !/\d/.test(textOf(cells[at]).replace(/m2/, ''))))
+    if (
+      !name &&
+      measured.every((at) => !/\d/.test(textOf(cells[at]).replace(/m2|^\W?[01]\s*[-–]\s*\d+/, '')))
+    )
       return 'quietly';
     return SUMMARY.test(cells.map(textOf).find(Boolean) ?? '') ? 'aloud' : null;
   };
@@ -78,7 +84,7 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
   const readDate = dateReader(typedDates);
   const isoDates = new Map([...typedDates].map((text) => [text, readDate(text)]));
   const skip = skipping(layout);
-  const summaries: number[] = [];
+  const [summaries, headerRepeats]: [number[], number[]] = [[], []];
   const dates = new Map<string, string>();
   const rows: TableRow[] = [];
 
@@ -86,6 +92,7 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
     if (index <= headerRow) continue;
     const skipped = skip(cells);
     if (skipped === 'aloud') summaries.push(index + 1);
+    if (skipped === 'header') headerRepeats.push(index + 1);
     if (skipped) continue;
     reader.moveTo(cells, index + 1);
     if (sheet.name === null && cells.slice(headers.length).some(textOf)) {
@@ -95,6 +102,11 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
     const cultivar = cultivars.of(reader.at(roles.cultivar));
     const replicate = nameAt(roles.replicate, replicates);
     if (!cultivar) reader.complain(roles.cultivar, 'every row with a reading needs its cultivar');
+    if (sheet.dates?.has(cultivar))
+      reader.complain(
+        roles.cultivar,
+        `the spreadsheet has turned this name into the date ${cultivar}. Format the column as text, and type it again`,
+      );
     if (!replicate && roles.replicate !== undefined) {
       reader.complain(roles.replicate, 'every row with a reading needs its replicate');
     }
@@ -115,7 +127,8 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
     const caliper = roles.caliper === roles.lesionDiameter ? null : reader.number(roles.caliper);
     const parts = [nameAt(roles.plant, plants), nameAt(roles.leaf, leaves)];
     const leaf = parts.filter(Boolean).join('.') || null;
-    const dpi = reader.day(roles.dpi);
+    const hours = roles.dpi === undefined ? reader.number(roles.hpi) : null;
+    const dpi = hours === null ? reader.day(roles.dpi) : hours / 24;
     const leafArea = numberOf(reader.at(roles.leafArea)) || null;
     const modelVersion = textOf(reader.at(roles.modelVersion)) || null;
 
@@ -161,6 +174,7 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
     }
   }
 
+  checkStacking(rows, headerRepeats);
   if (summaries.length > 0) {
     warnings.push(`Rows that hold totals or means were skipped: ${firstFew(summaries)}.`);
   }

@@ -5,6 +5,8 @@ export interface Sheet {
   /** Null for a text file. */
   name: string | null;
   rows: Cell[][];
+  /** The cells that a workbook holds as dates, as they are spelt in `rows`. */
+  dates?: Set<Cell>;
 }
 
 export const LIMITS = {

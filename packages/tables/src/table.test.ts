@@ -172,7 +172,7 @@ test('bad cells are listed by row and column', async () => {
 test.each([
   ['', {}, /is empty/],
   ['cultivar,rep,severity\n', {}, /no rows/],
-  ['name,rep,severity\nA,1,2', {}, /no column for the cultivar.*"name"/],
+  ['Sorte,rep,severity\nA,1,2', {}, /no column for the cultivar.*"Sorte"/],
   ['cultivar,rep,severity,severity\nA,1,2,3', {}, /Two columns/],
   ['cultivar,rep,1,2,3\nA,1,2,3,4', {}, /days, leaves or replicates/],
   ['cultivar,rep,24,48\nA,1,2,3', {}, /days or hours/],
@@ -194,7 +194,7 @@ describe('workbooks', () => {
       ['Cultivar', 'Rep', 'Severity'],
       ['007', 1, percent(0.35, '0%')],
       ['007', 2, percent(0.071, '0.0%')],
-      ['007', 3, percent(0.5, '0.0"%"')],
+      ['007', 3, percent(2.5, '0.0"%"')],
       ['007', 4, 0],
     ];
     const sheets = [
@@ -206,8 +206,22 @@ describe('workbooks', () => {
     expect(table.rows.map(({ row, cultivar, severity }) => [row, cultivar, severity])).toEqual([
       [4, '007', 35],
       [5, '007', 7.1],
-      [6, '007', 0.5],
+      [6, '007', 2.5],
       [7, '007', 0],
+    ]);
+  });
+
+  test('a name that became a date, and a fraction among percents, are named', async () => {
+    const data = [
+      ['Cultivar', 'Rep', 'Severity'],
+      [{ value: new Date('2026-01-02'), type: Date, format: 'd-mmm' }, 1, 4],
+      ['2014-03-12', 1, { value: 0.2, type: Number, format: '0%' }],
+      ['Cara', 1, 0.35],
+    ];
+    const { problems } = await read(await writeXlsxFile(data).toBuffer(), {}, 'book.xlsx');
+    expect(problems.map(({ row, message }) => [row, message])).toEqual([
+      [2, expect.stringMatching(/into the date/)],
+      [4, expect.stringMatching(/could be 0.35% or 35%/)],
     ]);
   });
 
@@ -230,4 +244,30 @@ test.for([
 ])('the published %s gets its real obstacle', async ([name, message], context) => {
   const bytes = readFileSync(sharedFile(context, `spreadsheets/${name}`));
   await expect(read(bytes, {}, name)).rejects.toThrow(message);
+});
+
+test.each([
+  ['cv,rep,Severity (0-5)\nA,1,4', { severity: null, grade: 4 }],
+  ['cv,rep,Severity\n,,0-5\nA,1,4', { severity: null, grade: 4 }],
+  ['cv,rep,Score (%)\nA,1,25', { severity: 25, grade: null }],
+  ['cv,rep,Score (0-100),Severity (1-9)\nA,1,25,3', { severity: 25, grade: null }],
+  ['cv,rep,3 dai\n,,mm\nA,1,14', { severity: null, value: 14, dpi: 3 }],
+  ['cv,rep,hpi,severity\nA,1,48,14', { severity: 14, dpi: 2 }],
+  ['Entry,Name,Rep,Severity\n1,Cara,1,14', { cultivar: 'Cara' }],
+])('%j is read as its headers say', async (text, row) => {
+  expect((await readStrictly(text)).rows).toMatchObject([row]);
+});
+
+test.each([
+  ['cv,rep,Severity (1-9 scale)\nA,1,4', /scale of 1 to 9/],
+  ['cv,rep,Score (1-9)\nA,1,4', /scale of 1 to 9/],
+  ['cv,rep,Severity (0-1)\nA,1,0.4', /proportions/],
+  ['cv,rep,Diseased area (cm2)\nA,1,4', /is a size/],
+  ['cv,rep,week,sev\nA,1,1,4\nA,1,2,9\nB,1,1,3\nB,1,2,5', /"week" seems to tell readings/],
+  ['EU13\ncv,rep,sev\nA,1,4\nB,1,9\n\nEU36\ncv,rep,sev\nA,1,5\nB,1,7', /second table .* row 7/],
+])('%j is refused, not misread', (text, message) => expect(read(text)).rejects.toThrow(message));
+
+test('an unknown column that parts the rows of each replicate is pointed out', async () => {
+  const text = 'cv,rep,Blatt,kg,sev\nA,1,1,7,4\nA,1,2,8,9\nB,1,1,6,3\nB,1,2,5,5';
+  expect((await readStrictly(text)).warnings).toEqual([expect.stringMatching(/differ in "Blatt"/)]);
 });

@@ -4,6 +4,7 @@ import { CellReader, type Problem, problemText } from './cells.ts';
 import { withFieldBookDays } from './field-book.ts';
 import { columnNamed, findHeader, mentionsPercent, type Role } from './headers.ts';
 import { findLayout, type Layout, type TableOptions } from './layout.ts';
+import { checkPooling } from './pooling.ts';
 import { readRows, type TableRow } from './rows.ts';
 import { LIMITS, type Sheet, textOf } from './sheet.ts';
 import { readTextFile } from './text-file.ts';
@@ -70,6 +71,7 @@ export function tableOf(sheets: Sheet[], options: TableOptions = {}): Table {
   });
   const rows = readRows(layout, reader);
   if (rows.length === 0) throw new UserError('The table has a header but no rows.');
+  checkPooling(layout, rows, options);
   if (reader.formulaErrors > 0) {
     warnings.push(`Cells with a spreadsheet error were read as missing: ${reader.formulaErrors}.`);
   }

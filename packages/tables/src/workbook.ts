@@ -62,7 +62,11 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Sheet[]> {
       parts[name] = strToU8(spellOutPercents(strFromU8(part), styles));
     }
     const sheets = await readXlsxFile(Buffer.from(zipSync(parts, { level: 0 })));
-    return sheets.map(({ sheet, data }) => ({ name: sheet, rows: data.map((r) => r.map(cellOf)) }));
+    return sheets.map(({ sheet, data }) => ({
+      name: sheet,
+      rows: data.map((row) => row.map(cellOf)),
+      dates: new Set(data.flatMap((row) => row.filter((cell) => cell instanceof Date).map(cellOf))),
+    }));
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw new UserError(

@@ -143,14 +143,17 @@ export function methodsOf({ study, analysis }: Results): string {
   const { protocol, rows, excluded, corrected, thrownOut } = study;
   const models = analysis.modelVersions;
   const byLesion = isLesionTrait(analysis.trait.key);
+  const photographed = models.length > 0 || corrected > 0;
   return [
-    `${models.length || corrected ? 'Photos were graded with leafgrade' : 'Leaves were scored by eye'} under protocol ${protocol.name}, version ${protocol.version}`,
+    `${photographed ? 'Photos were graded with leafgrade' : 'Leaves were scored by eye'} under protocol ${protocol.name}, version ${protocol.version}`,
     models.length ? `, by model ${models.join(' and ')}. ` : '. ',
-    `Severity is lesion area as a percentage of the ${protocol.unit}'s area. `,
+    rows.some(({ severity }) => severity !== null)
+      ? `Severity is lesion area as a percentage of the ${protocol.unit}'s area. `
+      : '',
     study.disease
       ? `Only lesions of ${study.disease} were counted; the controls were judged on all lesions. `
       : '',
-    byLesion
+    byLesion && (photographed || analysis.trait.key === 'infection-efficiency')
       ? `The lesion at each droplet was measured. Unless a person read it otherwise, it counted as spreading if it was over ${SPREADING_ABOVE_MM} mm wide or grew by over ${GROWS_ABOVE_MM} mm, and as a hypersensitive response if not. `
       : '',
     `Of ${counted(rows.length + excluded, 'reading')}, ${corrected} ${corrected === 1 ? 'was' : 'were'} corrected by eye and ${excluded} excluded. `,

@@ -79,6 +79,8 @@ export function lesionValues(
     const own = sites.get(reading);
     if (!own) return null;
     if (trait === 'infection-efficiency') return (100 * spreading(reading).length) / own.length;
+    // Whoever used the calipers has judged what to measure.
+    if (reading.diameterMm !== null && !reading.scoredSites) return reading.diameterMm;
     if (own.some(({ diameterMm }) => diameterMm === null)) return null;
     if (spreading(reading).length)
       return mean(spreading(reading).map(({ diameterMm }) => diameterMm ?? 0));

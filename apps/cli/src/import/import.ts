@@ -65,6 +65,12 @@ export async function importPaths(paths: string[], flags: ImportFlags): Promise<
   await connected(flags, async (client) => {
     const known = await findExperiment(client, flags);
     await checkTables(client, known, tables, flags);
+    if (!known)
+      console.error(
+        printable(
+          `"${flags.experiment}" ${flags.preview ? 'would be' : 'is'} a new experiment, which everyone with an account can see.`,
+        ),
+      );
     if (flags.preview) return previewPhotos(client, known, photos);
     const id = known ?? (await createExperiment(client, flags));
     await importTables(client, id, tables, flags);

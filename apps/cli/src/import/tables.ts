@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { counted, UserError } from '#grading';
 import { list } from '#statistics';
-import { type ImportReport, problemText } from '#tables';
+import { type ImportReport, problemText, roleName } from '#tables';
 import { readBytes } from '../analyze-table.ts';
 import { printable } from '../grade/progress.ts';
 import { COLUMN_HINT } from '../options.ts';
@@ -51,12 +51,12 @@ function faultsOf(
 }
 
 function summaryOf(report: ImportReport): string {
-  const { added, repeated, blank, units, cultivars, replicates, days } = report;
+  const { added, repeated, blank, ranges, cultivars, replicates, days } = report;
   const onDays = days.length ? `, day ${list(days)}` : '';
   return [
-    `${counted(added, 'score')} (${list(units)}; ${counted(cultivars, 'cultivar')}, ${counted(replicates, 'replicate')}${onDays})`,
-    repeated && `${repeated} already there`,
-    blank && `${blank} blank`,
+    `${counted(added, 'score')} (${list(ranges)}; ${counted(cultivars, 'cultivar')}, ${counted(replicates, 'replicate')}${onDays})`,
+    repeated && `${repeated.toLocaleString('en')} already there`,
+    blank && `${blank.toLocaleString('en')} blank`,
   ]
     .filter(Boolean)
     .join('; ');
@@ -65,7 +65,7 @@ function summaryOf(report: ImportReport): string {
 function readingOf({ outline, batches }: ImportReport): string[] {
   return [
     ...outline.columns.map(({ letter, header, role, holds }) => {
-      return `  column ${letter} "${header}": ${holds ? `scores of ${holds}` : (role ?? 'not used')}`;
+      return `  column ${letter} "${header}": ${holds ? `scores of ${holds}` : role ? roleName(role) : 'not used'}`;
     }),
     ...batches.map(({ batch, isolate, isNew }) => {
       return `  ${isNew ? 'new batch' : 'batch'}: ${batch ?? 'undated'}, ${isolate ?? 'no isolate'}`;

@@ -28,7 +28,7 @@ export function Tokens(): ReactNode {
       <p className="muted">
         A token lets R, Python, BrAPI clients and the <code>leafgrade</code> command act as you.
       </p>
-      <form className="toolbar" onSubmit={make}>
+      <form key={create.data?.createToken} className="toolbar" onSubmit={make}>
         <Field label="What it is for" name="name" wide required maxLength={80} />
         <ForEditors>
           <Pick

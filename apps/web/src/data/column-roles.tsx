@@ -13,6 +13,7 @@ const OFFERED: Roles = {
   grade: 'Grade',
   lesionDiameter: 'Lesion diameter',
   dpi: 'Day (dpi)',
+  hpi: 'Hours (hpi)',
   leaf: 'Leaf',
   plant: 'Plant',
   isolate: 'Isolate',

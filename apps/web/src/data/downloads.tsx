@@ -67,7 +67,7 @@ export function Downloads({ experimentId, snapshot, snapshots }: DownloadsProps)
           to import.
         </p>
         <a className="button" href={`${base}/archive.zip`} download>
-          Archive
+          Download archive
         </a>
       </div>
     </section>

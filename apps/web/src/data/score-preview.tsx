@@ -39,7 +39,7 @@ function Problems({ problems, problemCount }: ImportReport): ReactNode {
 }
 
 function Summary(report: ImportReport): ReactNode {
-  const { added, repeated, blank, units, cultivars, replicates, days, batches } = report;
+  const { added, repeated, blank, ranges, cultivars, replicates, days, batches } = report;
   const places = batches
     .slice(0, BATCHES_SHOWN)
     .map(
@@ -54,10 +54,9 @@ function Summary(report: ImportReport): ReactNode {
   return (
     <dl className="facts" aria-label="What would be imported">
       <dt>Scores</dt>
-      <dd>
-        {[`${added.toLocaleString('en')} new`, ...others].filter(Boolean).join(' · ')} · in{' '}
-        {units.join(' and ')}
-      </dd>
+      <dd>{[`${added.toLocaleString('en')} new`, ...others].filter(Boolean).join(' · ')}</dd>
+      <dt>Values</dt>
+      <dd>{ranges.join(' · ')}</dd>
       <dt>Design</dt>
       <dd>
         {counted(cultivars, 'cultivar')}, {counted(replicates, 'replicate')} in all

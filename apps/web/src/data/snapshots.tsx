@@ -65,7 +65,7 @@ export function Snapshots({ experimentId: id, snapshots, chosen }: SnapshotsProp
                 <span className="badge">In downloads and code</span>
               ) : (
                 <button type="button" className="small" onClick={() => url.set({ snapshot: name })}>
-                  Use
+                  Use for downloads
                 </button>
               )}
             </li>

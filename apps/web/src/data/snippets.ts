@@ -5,7 +5,7 @@ export interface Source {
   snapshot: string | null;
 }
 
-const FIELDS = `trial cultivar isolate replicate leaf dpi severityPercent grade
+const FIELDS = `trial cultivar isolate replicate leaf dpi severityPercent grade lesionDiameterMm
       status mock withheld review modelSeverityPercent personSeverityPercent modelVersion`;
 
 /** It has no quotation marks, so that each language can hold it as it is. */
@@ -32,6 +32,7 @@ repeat {
     req_auth_bearer_token(Sys.getenv("LEAFGRADE_TOKEN")) |>
     req_body_json(list(query = query, variables = list(after = after, snapshot = snapshot))) |>
     req_retry(max_tries = 3) |>
+    req_error(is_error = function(response) FALSE) |>
     req_perform() |>
     resp_body_json(simplifyVector = TRUE)
   if (!is.null(reply$errors)) stop(reply$errors$message[1])

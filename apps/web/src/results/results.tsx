@@ -37,8 +37,10 @@ export function DetailCharts(props: ChartProps): ReactNode {
       <LevelTable {...props} />
       <IsolateChart {...props} />
       <div className="columns">
-        <DistributionChart {...props} />
-        <GradesChart {...props} />
+        {props.rows.some(({ severities }) => severities.length) && <DistributionChart {...props} />}
+        {props.analysis.cultivars.nodes.some(({ gradeCounts }) => gradeCounts.some(Boolean)) && (
+          <GradesChart {...props} />
+        )}
       </div>
       <ProgressChart {...props} />
     </>

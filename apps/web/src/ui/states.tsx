@@ -48,7 +48,8 @@ export function Empty({ title, children }: { title: string; children: ReactNode 
 export function Missing({ what }: { what: string }): ReactNode {
   return (
     <Empty title={`There is no such ${what}`}>
-      It may have been deleted. <Link href="/">See all experiments</Link>.
+      It may have been deleted, or be open only to its members.{' '}
+      <Link href="/">See all experiments</Link>.
     </Empty>
   );
 }

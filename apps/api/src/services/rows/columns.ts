@@ -62,7 +62,7 @@ const LEAF = {
   modelGrade: ['integer', "The grade of the model's value."],
   personGrade: ['integer', "A person's grade, or that of their value."],
   modelVersion: ['text', "The start of the SHA-256 of the file that gave the model's value."],
-  lesionDiameterMm: ['number', 'The mean of its spreading lesions, as 2√(area/π). 0 where its replicate has none that day; blank where only this leaf has none, or there is no scale.', 'mm'],
+  lesionDiameterMm: ['number', 'As a person measured it, or else the mean of its spreading lesions, as 2√(area/π). 0 where its replicate has none that day; blank where only this leaf has none, or there is no scale.', 'mm'],
   growthDiameterMm: ['number', 'The diameter whose slope over days is the growth rate. A lesion that spreads later has its size here from the start.', 'mm'],
   infectionEfficiencyPercent: ['number', 'Spreading lesions over droplets.', '% of droplets'],
   caliperMm: ['number', 'The diameter as a person measured it, spreading or not.', 'mm'],
