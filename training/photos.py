@@ -29,6 +29,7 @@ SOURCES = (
     "apple-plantvillage",
     "coffee-bracol",
 )
+CORRECTIONS = "corrections"
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ class Photo:
     mask_kind: str
     disease: str
     group: str
+    folder: Path = DATA
 
     @property
     def source(self) -> str:
-        return self.image.split("/")[0]
+        return self.image.split("/")[0] if self.folder == DATA else CORRECTIONS
 
     @property
     def held_out(self) -> bool:
@@ -53,7 +55,7 @@ class Photo:
         return (TEACHER_LABELS / self.image).with_suffix(".png")
 
     def pixels(self) -> Array:
-        return read(DATA / self.image, cv2.IMREAD_COLOR_RGB)
+        return read(self.folder / self.image, cv2.IMREAD_COLOR_RGB)
 
     def given_label(self) -> Array:
         """What the data set's own mask and class say, and no more."""
@@ -65,7 +67,9 @@ class Photo:
             "outline": (BACKGROUND, leaf, leaf),
             "lesions": (BACKGROUND | HEALTHY, HEALTHY, LESION),
         }[self.mask_kind]
-        return np.array(meanings, np.uint8)[read(DATA / self.mask, cv2.IMREAD_GRAYSCALE)]
+        # Values above 2 are lesions of further diseases.
+        values = np.minimum(read(self.folder / self.mask, cv2.IMREAD_GRAYSCALE), 2)
+        return np.asarray(np.array(meanings, np.uint8)[values])
 
     @property
     def needs_teacher(self) -> bool:
@@ -86,11 +90,11 @@ def read(path: Path, mode: int) -> Array:
     return pixels
 
 
-def train_split(sources: tuple[str, ...] = SOURCES) -> list[Photo]:
+def train_split(sources: tuple[str, ...] = SOURCES, folder: Path = DATA) -> list[Photo]:
     """Every usable row of the `train` split. Nothing in this package reads `test`."""
-    with (DATA / "index.csv").open(newline="") as file:
+    with (folder / "index.csv").open(newline="") as file:
         photos = [
-            Photo(row["image"], row["mask"], row["mask_kind"], row["disease"], row["group"])
+            Photo(row["image"], row["mask"], row["mask_kind"], row["disease"], row["group"], folder)
             for row in csv.DictReader(file)
             if row["split"] == "train"
         ]

@@ -1,6 +1,7 @@
 """Trains the tissue network (background, healthy, lesion): `python -m training.tissue`."""
 
 import argparse
+from pathlib import Path
 
 import numpy as np
 from torch import Tensor
@@ -14,7 +15,7 @@ from training.export import export_tissue
 from training.loop import Scores, as_batch, as_labels, half_precision, parse_run, train
 from training.losses import tissue_loss
 from training.networks import Segmenter
-from training.photos import ANYTHING, LESION, train_split
+from training.photos import ANYTHING, CORRECTIONS, LESION, train_split
 from training.scores import mask_scores
 
 # Coffee is left out: it tests adapting to a crop that the network has never seen.
@@ -29,6 +30,7 @@ SHARES = {
     ("tomato-plantvillage", "healthy"): 2.5,
     ("tomato-plantvillage", "*"): 0.5,
     ("apple-plantvillage", "healthy"): 2.5,
+    (CORRECTIONS, "*"): 40.0,
 }
 
 
@@ -46,8 +48,12 @@ def tissue_of(network: Segmenter, pixels: Array) -> Array:
 
 
 def main() -> None:
-    run = parse_run("tissue", 20000, 2e-3, argparse.ArgumentParser(description=__doc__))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corrections", type=Path, help="a lab's own leaves, with an index.csv")
+    run = parse_run("tissue", 20000, 2e-3, parser)
     photos = train_split()
+    if corrections := parser.parse_args().corrections:
+        photos += train_split((CORRECTIONS,), corrections)
     layouts = Layouts(Stock([photo for photo in photos if not photo.held_out], SHARES))
     held_out = [photo for photo in photos if photo.held_out and photo.source.startswith("potato")]
     network = Segmenter(3)

@@ -32,11 +32,11 @@ SHARES = {
     (ATLDSD, "grey-spot"): 16.0,
     (ATLDSD, "brown-spot"): 10.0,
     (PLANTVILLAGE, "healthy"): 9.0,
-    (PLANTVILLAGE, "scab"): 12.0,
-    (PLANTVILLAGE, "black-rot"): 9.0,
-    (PLANTVILLAGE, "rust"): 6.0,
+    (PLANTVILLAGE, "scab"): 10.0,
+    (PLANTVILLAGE, "black-rot"): 11.0,
+    (PLANTVILLAGE, "rust"): 8.0,
 }
-DISEASE_SHARES = (0.6, 1.0, 0.7, 1.3, 1.3, 1.0)
+DISEASE_SHARES = (0.45, 1.0, 0.5, 1.3, 1.3, 1.1)
 # Fingers, twigs and paper.
 COVERS = ((205, 160, 135), (140, 95, 70), (95, 75, 60), (230, 230, 225), (120, 120, 120))
 
@@ -66,11 +66,13 @@ class AppleStock(Stock):
         leaf, healthy = self.specimens[photo], photo.disease == "healthy"
         if rng.random() < 0.15:
             leaf = other_green(rng, leaf)
-        room = 0.95
-        for _ in range(pick(rng, (1, 2, 2, 2)) if healthy else 1):
+        room, chances = 0.95, list(DISEASE_SHARES)
+        for _ in range(pick(rng, (1, 2, 2, 2, 2, 2, 2)) if healthy else 1):
             share = rng.uniform(0.1, 0.72) if rng.random() < 0.5 else log_uniform(rng, 0.005, 0.2)
             share = min(share, room * rng.uniform(0.7, 1))
-            leaf = self.lesions.infected(rng, leaf, pick(rng, DISEASES, DISEASE_SHARES), share)
+            disease = pick(rng, DISEASES, chances)
+            chances[DISEASES.index(disease)] = 0
+            leaf = self.lesions.infected(rng, leaf, disease, share)
             room -= share
         return leaf
 

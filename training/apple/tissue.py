@@ -27,7 +27,7 @@ from training.tissue import tissue_of
 class Example(NamedTuple):
     pixels: Array
     label: Array
-    # The share of the leaf's disease that each diagnosis has.
+    # How much each diagnosis is wanted. A composed leaf's add up to less than a real one's.
     diagnosis: Array
 
 
@@ -39,7 +39,7 @@ def diagnosis_of(label: Array, disease: str) -> Array:
 
 
 def example(rng: Rng, layouts: AppleLayouts, size: int) -> Example:
-    stock, composed = layouts.stock, rng.random() < 0.42
+    stock, composed = layouts.stock, rng.random() < 0.45
     photo = pick(rng, stock.healthy) if composed and rng.random() < 0.75 else stock.photo(rng)
     leaf = stock.with_diseases(rng, photo) if composed else stock.specimens[photo]
     own_ground = rng.random() < 0.75
@@ -52,18 +52,23 @@ def example(rng: Rng, layouts: AppleLayouts, size: int) -> Example:
     if rng.random() < (0.1 if composed else 0.4):
         outline = (scene.marks != BACKGROUND).astype(np.uint8) * 255
         pixels = on_black(pixels, pick(rng, (cv2.erode, cv2.dilate))(outline, np.ones((2, 2))))
-    return Example(pixels, scene.marks, diagnosis_of(scene.marks, photo.disease))
+    return Example(
+        pixels, scene.marks, diagnosis_of(scene.marks, photo.disease) * (0.15 if composed else 1)
+    )
 
 
 def naming_loss(logits: Tensor, label: Tensor) -> Tensor:
-    """A leaf's weight grows only slowly with its lesions' area, since some diseases stay small."""
-    label = label[:, ::2, ::2]
-    sure = label & ANYTHING == LESION
-    wanted = (label >> NAME_SHIFT).long().sub(1).clamp(min=0)
+    """A disease's weight on a leaf grows only slowly with its area, since some stay small."""
     # Halving by slices shifts a label by half a pixel, which a lesion's name can bear.
-    wrong = functional.cross_entropy(enlarged(logits, 2), wanted, reduction="none") * sure
-    areas = sure.sum((1, 2)) + 1
-    return (wrong.sum((1, 2)) / areas**0.7).sum() / (areas**0.3).sum()
+    label = label[:, ::2, ::2]
+    names = torch.where(label & ANYTHING == LESION, label >> NAME_SHIFT, 0).long()
+    wrong = functional.cross_entropy(
+        enlarged(logits, 2).contiguous(), names - 1, reduction="none", ignore_index=-1
+    )
+    blank, names = torch.zeros(len(label), len(DIAGNOSES), device=DEVICE), names.flatten(1)
+    areas = blank.scatter_add(1, names, (names > 0).float())
+    sums = blank.scatter_add(1, names, wrong.flatten(1))
+    return (sums / (areas + 1) ** 0.75).sum() / ((areas**0.25).sum() + 1)
 
 
 def small_lesion_loss(logits: Tensor, label: Tensor) -> Tensor:
@@ -98,13 +103,13 @@ def main() -> None:
         diagnosis = functional.cross_entropy(
             diagnosis_logits(reading._replace(tissue=tissue), label),
             as_labels(list(diagnoses)),
-            label_smoothing=0.02,
+            label_smoothing=0.005,
         )
         return (
             tissue_loss(tissue, label & ANYTHING)
             + 0.25 * small_lesion_loss(tissue, label & ANYTHING)
-            + 0.3 * naming_loss(reading.diseases, label)
-            + 0.1 * diagnosis
+            + 0.6 * naming_loss(reading.diseases, label)
+            + 0.35 * diagnosis
         )
 
     @torch.no_grad()

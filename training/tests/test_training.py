@@ -1,5 +1,6 @@
 import os
 
+import cv2
 import numpy as np
 import onnxruntime
 import pytest
@@ -16,7 +17,7 @@ from training.export import export_diagnosis, export_finder, export_tissue
 from training.loop import Run, as_batch, train
 from training.losses import tissue_loss
 from training.networks import Classifier, Segmenter
-from training.photos import BACKGROUND, DATA, HEALTHY, LEAF, LESION, train_split
+from training.photos import BACKGROUND, CORRECTIONS, DATA, HEALTHY, LEAF, LESION, train_split
 
 needs_data = pytest.mark.skipif(
     not DATA.exists() and not os.environ.get("CI"), reason=f"needs the photos in {DATA}"
@@ -97,6 +98,18 @@ def test_onnx_agrees_with_pytorch_at_another_size(tmp_path):
         tmp_path / "diagnosis.onnx",
     )
     assert np.abs(ours - (logits / 2).softmax(1).numpy()).max() < 1e-3
+
+
+def test_a_labs_corrections_join_the_stock(tmp_path):
+    leaf = round_leaf()
+    mask = leaf.outline.copy()
+    mask[30:34, 30:34] = 5
+    cv2.imwrite(str(tmp_path / "a.jpg"), leaf.pixels)
+    cv2.imwrite(str(tmp_path / "a.png"), mask)
+    rows = "image,mask,mask_kind,disease,group,split\na.jpg,a.png,full,rust,1,train\n"
+    (tmp_path / "index.csv").write_text(rows)
+    stock = Stock(train_split((CORRECTIONS,), tmp_path), tissue.SHARES)
+    assert [(one.label == LESION).sum() for one in stock.specimens.values()] == [16]
 
 
 @needs_data
