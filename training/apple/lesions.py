@@ -89,7 +89,7 @@ class Lesions:
     def infected(self, rng: Rng, host: Specimen, disease: str, share: float) -> Specimen:
         """A copy of the leaf with about `share` of it given to the disease."""
         leaf = Specimen(host.pixels.copy(), host.label.copy())
-        donors = [pick(rng, self.donors[disease]) for _ in range(pick(rng, (1, 1, 3, 12)))]
+        donors = [pick(rng, self.donors[disease]) for _ in range(pick(rng, (1, 1, 1, 3, 12)))]
         cuttings = [cutting for donor in donors for cutting in donor]
         areas = [cutting.area for cutting in cuttings]
         # Scab is a film that the leaf shows through.

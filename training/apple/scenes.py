@@ -36,7 +36,7 @@ SHARES = {
     (PLANTVILLAGE, "black-rot"): 11.0,
     (PLANTVILLAGE, "rust"): 8.0,
 }
-DISEASE_SHARES = (0.45, 1.0, 0.5, 1.3, 1.3, 1.1)
+DISEASE_SHARES = (0.35, 1.1, 0.35, 1.2, 1.2, 1.2)
 # Fingers, twigs and paper.
 COVERS = ((205, 160, 135), (140, 95, 70), (95, 75, 60), (230, 230, 225), (120, 120, 120))
 
@@ -68,7 +68,7 @@ class AppleStock(Stock):
             leaf = other_green(rng, leaf)
         room, chances = 0.95, list(DISEASE_SHARES)
         for _ in range(pick(rng, (1, 2, 2, 2, 2, 2, 2)) if healthy else 1):
-            share = rng.uniform(0.1, 0.72) if rng.random() < 0.5 else log_uniform(rng, 0.005, 0.2)
+            share = rng.uniform(0.1, 0.72) if rng.random() < 0.5 else log_uniform(rng, 0.015, 0.3)
             share = min(share, room * rng.uniform(0.7, 1))
             disease = pick(rng, DISEASES, chances)
             chances[DISEASES.index(disease)] = 0

@@ -39,21 +39,21 @@ def diagnosis_of(label: Array, disease: str) -> Array:
 
 
 def example(rng: Rng, layouts: AppleLayouts, size: int) -> Example:
-    stock, composed = layouts.stock, rng.random() < 0.45
-    photo = pick(rng, stock.healthy) if composed and rng.random() < 0.75 else stock.photo(rng)
+    stock, composed = layouts.stock, rng.random() < 0.58
+    photo = pick(rng, stock.healthy) if composed and rng.random() < 0.85 else stock.photo(rng)
     leaf = stock.with_diseases(rng, photo) if composed else stock.specimens[photo]
-    own_ground = rng.random() < 0.75
+    own_ground = rng.random() < (0.55 if composed else 0.85)
     scene = layouts.around(rng, photo, size) if own_ground else layouts.elsewhere(rng, size)[0]
     layouts.in_front(rng, scene, leaf, rng.uniform(0.72, 1.05), 0.02, own_ground)
     if composed and rng.random() < 0.15:
         partly_cover(rng, scene)
-    pixels = photographed_outdoors(rng, scene.pixels, 0.8 if composed else 0.45)
+    pixels = photographed_outdoors(rng, scene.pixels, 0.45)
     # The diagnosis is made on black, so that the paper cannot give the class away.
-    if rng.random() < (0.1 if composed else 0.4):
+    if rng.random() < (0.03 if composed else 0.4):
         outline = (scene.marks != BACKGROUND).astype(np.uint8) * 255
         pixels = on_black(pixels, pick(rng, (cv2.erode, cv2.dilate))(outline, np.ones((2, 2))))
     return Example(
-        pixels, scene.marks, diagnosis_of(scene.marks, photo.disease) * (0.15 if composed else 1)
+        pixels, scene.marks, diagnosis_of(scene.marks, photo.disease) * (0.05 if composed else 1)
     )
 
 
@@ -108,7 +108,7 @@ def main() -> None:
         return (
             tissue_loss(tissue, label & ANYTHING)
             + 0.25 * small_lesion_loss(tissue, label & ANYTHING)
-            + 0.6 * naming_loss(reading.diseases, label)
+            + 1.2 * naming_loss(reading.diseases, label)
             + 0.35 * diagnosis
         )
 

@@ -59,7 +59,7 @@ export async function crossValidate(
     for (const leaf of leaves.filter((_, place) => folds[place] === fold)) {
       const tissue = await model.untaughtTissue(leaf.crop);
       for (const { finish, scores } of [kept, ...redrawn]) {
-        scores.push(scoreOf(leaf, withHead(finish(head), leaf.crop, tissue)));
+        scores.push(scoreOf(leaf, withHead(finish(head), tissue)));
       }
     }
   }

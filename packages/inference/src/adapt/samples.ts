@@ -37,7 +37,7 @@ function drawSamples(
   count: number,
   random: () => number,
 ): Sample[] {
-  const maps = headInputs(crop, tissue);
+  const maps = headInputs(tissue);
   const grid = maps[0]!;
   const corners = [0, 1, crop.width, crop.width + 1];
   const candidates: { x: number; y: number; at: number; favour: number }[] = [];

@@ -24,6 +24,6 @@ export async function proposeMask(
     chances.reduce((best, plane, value) => (plane[at]! > chances[best]![at]! ? value : best), 0),
   );
   const mask = { window, ...plan.size, cells, diseases: named };
-  nameLesions(mask, diseases);
+  nameLesions(mask, diseases, crop);
   return mask;
 }

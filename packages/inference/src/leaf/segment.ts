@@ -64,7 +64,7 @@ function dropSmallPatches(size: Size, cells: Uint8Array, least: (largest: number
 
 /** One leaf's classes. Tissue in a neighbour's territory is background here. */
 export function segment(
-  { chances: [background, healthy, lesion], diseases }: Pick<Tissue, 'chances' | 'diseases'>,
+  { chances: [background, healthy, lesion], diseases, crop }: Tissue,
   plan: CropPlan,
   photo: Size,
   territory: Territory,
@@ -90,7 +90,7 @@ export function segment(
     cells[at] = diseased[at] ? LESION : onLeaf[at] ? HEALTHY : BACKGROUND;
   }
   const mask = { window, ...size, cells };
-  nameLesions(mask, diseases);
+  nameLesions(mask, diseases, crop);
   return {
     mask,
     uncertainty: (100 * doubtfulCount) / (leafCount || 1),

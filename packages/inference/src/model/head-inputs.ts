@@ -1,9 +1,9 @@
-import type { Picture, Size } from '../grid/grid.ts';
+import type { Size } from '../grid/grid.ts';
 import { colourMap } from './colour-map.ts';
 import type { FeatureMap, Tissue } from './tissue.ts';
 
 /** What a head reads. The first map has the head's own stride. */
-export function headInputs(crop: Picture, { chances, features }: Tissue): FeatureMap[] {
+export function headInputs({ crop, chances, features }: Tissue): FeatureMap[] {
   return [colourMap(crop, chances), ...features];
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { UserError } from '#grading';
-import type { Picture, Size } from '../grid/grid.ts';
+import type { Size } from '../grid/grid.ts';
 import { Blend, headInputs } from './head-inputs.ts';
 import { type Chances, type FeatureMap, planesOf, type Tissue } from './tissue.ts';
 
@@ -116,8 +116,9 @@ function shiftsOf(head: Head, maps: FeatureMap[]): Float32Array {
 }
 
 /** The tissue network's reading of a crop, as a lab's head amends it. */
-export function withHead(head: Head, crop: Picture, tissue: Tissue): Tissue {
-  const maps = headInputs(crop, tissue);
+export function withHead(head: Head, tissue: Tissue): Tissue {
+  const { crop } = tissue;
+  const maps = headInputs(tissue);
   const [shifts, blend] = [shiftsOf(head, maps), new Blend()];
   const [outputs, size] = [head.output.biases.length, crop.width * crop.height];
   const logits = new Float64Array(outputs);

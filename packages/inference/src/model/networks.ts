@@ -56,6 +56,7 @@ export async function loadModel(path: string, device: Device = 'cpu'): Promise<M
     const wanted = (name: string) => withFeatures || !name.startsWith('features');
     const { chances, diseases, ...features } = await tissue(picture, wanted);
     return {
+      crop: picture,
       chances: asPlanes(chances!),
       diseases: diseases ? asPlanes(diseases) : [],
       features: Object.keys(features)
@@ -69,7 +70,7 @@ export async function loadModel(path: string, device: Device = 'cpu'): Promise<M
     find: async (picture) => asPlanes((await finder(picture)).chances!),
     async tissue(picture) {
       const read = await readTissue(picture, head !== undefined);
-      return head ? withHead(head, picture, read) : read;
+      return head ? withHead(head, read) : read;
     },
     untaughtTissue: (picture) => readTissue(picture, true),
     async diagnose(picture) {

@@ -1,4 +1,4 @@
-import type { Grid } from '../grid/grid.ts';
+import type { Grid, Picture } from '../grid/grid.ts';
 
 /** Planes of the picture's size, each a probability from 0 to 255. */
 export type Chances = [Uint8Array, Uint8Array, Uint8Array, ...Uint8Array[]];
@@ -9,6 +9,8 @@ export interface FeatureMap extends Grid<Float32Array> {
 }
 
 export interface Tissue {
+  /** The picture that was read. */
+  crop: Picture;
   /** Background, healthy, lesion. */
   chances: Chances;
   /** Each disease's chance, given that the place is lesion. Empty where lesions have no names. */
