@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from training.apple.network import AppleNetwork, enlarged, evidence
 from training.export import as_bytes, as_planes, chances_of, export, feature_names
+
+# Added to the tissue logits. On validation photos the network draws lesions too small.
+LEANING = (0.0, -0.7, 0.0)
 
 
 class AppleTissueGraph(nn.Module):
@@ -17,7 +21,8 @@ class AppleTissueGraph(nn.Module):
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         reading = self.network.read(as_planes(pixels))
         diseases = enlarged(chances_of(reading.diseases), 4)
-        return as_bytes(chances_of(reading.tissue)), as_bytes(diseases), *reading.features
+        tissue = chances_of(reading.tissue + torch.tensor(LEANING)[:, None, None])
+        return as_bytes(tissue), as_bytes(diseases), *reading.features
 
 
 class AppleDiagnosisGraph(nn.Module):

@@ -3,7 +3,7 @@ import onnxruntime
 import pytest
 import torch
 
-from training.apple.export import export_apple
+from training.apple.export import LEANING, export_apple
 from training.apple.lesions import Lesions
 from training.apple.network import AppleNetwork
 from training.apple.photos import DISEASES, name_bits
@@ -55,7 +55,8 @@ def test_the_apple_graphs_agree_with_pytorch(tmp_path):
         return onnxruntime.InferenceSession(tmp_path / graph).run(None, {"pixels": picture[None]})
 
     chances, diseases, *features = run("tissue.onnx")
-    assert np.abs(chances - 255 * reading.tissue.softmax(1).numpy()).max() < 1.5
+    leaning = reading.tissue + torch.tensor(LEANING)[:, None, None]
+    assert np.abs(chances - 255 * leaning.softmax(1).numpy()).max() < 1.5
     assert diseases.shape == (1, len(DISEASES), 96, 160)
     assert [f.shape for f in features] == [f.shape for f in reading.features]
     assert np.abs(run("diagnosis.onnx")[0] - (logits / 2).softmax(1).numpy()).max() < 1e-3

@@ -85,6 +85,7 @@ export async function adapt(model: Model, lesson: Lesson): Promise<Adaptation> {
       places.flatMap((place) => samples[place]!),
       random,
     ),
+    redraws: true,
     inherited,
     barred,
   });
@@ -101,7 +102,7 @@ export async function adapt(model: Model, lesson: Lesson): Promise<Adaptation> {
     adapted: { protocol: protocol.name, leaves: leaves.length, untaught, before, after },
   };
   const bytes = modelBytes({ ...model, manifest, head });
-  warnings.push(...cautions(classes, best.redraws));
+  warnings.push(...cautions(classes, head.redraws));
   return {
     bytes,
     sha256: sha256Of(bytes),

@@ -1,13 +1,11 @@
 import { LESION } from '#grading';
-import { type Head, TISSUES, withHead } from '../model/head.ts';
+import { type Head, withHead } from '../model/head.ts';
 import type { Model } from '../model/networks.ts';
 import type { CorrectedLeaf } from './corrected.ts';
 import { type Score, scoreOf, total } from './score.ts';
 
 /** One way to use a fitted head, and how it did on leaves that it was not fitted to. */
 export interface Trial {
-  /** False where the head only names lesions, and the network still outlines them. */
-  redraws: boolean;
   finish(head: Head): Head;
   scores: Score[];
 }
@@ -26,15 +24,6 @@ function foldsOf(leaves: CorrectedLeaf[]): number[] {
   );
 }
 
-function namingOnly(head: Head): Head {
-  const { weights, biases } = head.output;
-  const output = {
-    weights: weights.map((row, index) => (index < TISSUES ? row.map(() => 0) : row)),
-    biases: biases.map((bias, index) => (index < TISSUES ? 0 : bias)),
-  };
-  return { ...head, output };
-}
-
 function restrained(head: Head, logits: number): Head {
   const biases = head.output.biases.map((bias, index) => bias - (index === LESION ? logits : 0));
   return { ...head, output: { ...head.output, biases } };
@@ -49,9 +38,9 @@ export async function crossValidate(
   leaves: CorrectedLeaf[],
   headFor: (places: number[]) => Head,
 ): Promise<Trial> {
-  const kept: Trial = { redraws: false, finish: namingOnly, scores: [] };
+  const kept: Trial = { finish: (head) => ({ ...head, redraws: false }), scores: [] };
   const redrawn = RESTRAINTS.map(
-    (logits): Trial => ({ redraws: true, finish: (head) => restrained(head, logits), scores: [] }),
+    (logits): Trial => ({ finish: (head) => restrained(head, logits), scores: [] }),
   );
   const folds = foldsOf(leaves);
   for (const fold of new Set(folds)) {

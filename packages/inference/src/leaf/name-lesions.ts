@@ -10,9 +10,11 @@ const PULL = 2;
 const EVENING = 0.7;
 /** Diseases with less than this share of the leaf get no help from that. */
 const SMALL_SHARE = 0.02;
-const SURE = 0.6;
-/** A further disease counts only if the model is sure of this share of the leaf. */
-const LEAST_SHARE = 0.005;
+const SURE = 0.8;
+/** A further disease counts only if the model is sure of this share of the leaf, */
+const LEAST_SHARE = 0.008;
+/** and if the network alone gave it this share. */
+const LEAST_OWN_SHARE = 0.004;
 
 const sum = (values: Float32Array) => values.reduce((a, b) => a + b, 0);
 
@@ -89,7 +91,8 @@ export function nameLesions({ cells }: LeafMask, planes: Uint8Array[], crop: Pic
   const present = [...planes.keys()].filter(
     (disease) =>
       totals[disease] === Math.max(...totals) ||
-      chances[disease]!.filter((chance) => chance >= SURE).length >= LEAST_SHARE * leafCells,
+      (totals[disease]! >= LEAST_OWN_SHARE * leafCells &&
+        chances[disease]!.filter((chance) => chance >= SURE).length >= LEAST_SHARE * leafCells),
   );
   for (const [place, at] of places.entries())
     cells[at] = LESION + likeliest(chances, present, place);

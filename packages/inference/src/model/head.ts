@@ -13,6 +13,8 @@ export const headSchema = z
   .object({
     hidden: layerSchema,
     output: layerSchema,
+    /** False where it only names lesions, and the network still outlines them. */
+    redraws: z.boolean(),
     /** How many of its first diseases are the network's own. */
     inherited: z.int().check(z.gte(0)),
     /** Diseases, by their place, that it must never answer. */
@@ -117,6 +119,7 @@ function shiftsOf(head: Head, maps: FeatureMap[]): Float32Array {
 
 /** The tissue network's reading of a crop, as a lab's head amends it. */
 export function withHead(head: Head, tissue: Tissue): Tissue {
+  if (!head.redraws && head.output.biases.length === TISSUES) return tissue;
   const { crop } = tissue;
   const maps = headInputs(tissue);
   const [shifts, blend] = [shiftsOf(head, maps), new Blend()];
@@ -136,15 +139,14 @@ export function withHead(head: Head, tissue: Tissue): Tissue {
       softmax(logits, 0, TISSUES);
       softmax(logits, TISSUES, outputs);
       for (let output = 0; output < outputs; output++) {
-        // The inverse of LOGITS, so that a head that adds nothing changes nothing.
-        bytes[output * size + at] = Math.min(255, 257.5 * logits[output]!);
+        bytes[output * size + at] = 255 * logits[output]! + 0.5;
       }
     }
   }
   const planes = planesOf(bytes, size);
   return {
     ...tissue,
-    chances: planes.slice(0, TISSUES) as Chances,
+    chances: head.redraws ? (planes.slice(0, TISSUES) as Chances) : tissue.chances,
     diseases: planes.slice(TISSUES),
   };
 }
