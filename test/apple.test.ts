@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { diseaseColumn, protocolNamed } from '#grading';
+import { diseaseColumn, LEVELS, protocolNamed, stageOf } from '#grading';
 import { diseasesOf, readModelFile, shippedModelPath } from '#inference';
 import { asJpeg, pathOf, samplesOf } from '../bench/accuracy/data.ts';
 import { twoDiseaseLeaves } from '../bench/accuracy/two-diseases.ts';
@@ -71,10 +71,12 @@ describeWith('../shared/data', existsSync(SHARED_DATA), 'real apple leaves', () 
     expect(rowsOf('orchard')).toMatchObject([{ diagnosis: 'healthy', grade: 0 }]);
   });
 
-  test('a leaf with two diseases has a level, and shares that add up', () => {
+  test('a leaf with two diseases has shares that add up, and their level', () => {
     const [row] = rowsOf('two');
     const shares = apple.diseases.map((disease) => row[diseaseColumn(disease, 'percent')]);
-    expect(row.level).toBe(7);
+    const [second, first] = shares.toSorted((a, b) => a - b).slice(-2);
+    expect(second).toBeGreaterThan(0);
+    expect(LEVELS[row.level]).toEqual([stageOf(second), stageOf(first)]);
     expect(shares.reduce((a, b) => a + b)).toBeCloseTo(row.severity_percent, 1);
   });
 });

@@ -26,7 +26,7 @@ class Cutting:
 
 def green_of(leaf: Specimen) -> Array:
     healthy = (leaf.label & LEAF == HEALTHY).astype(np.uint8)
-    return np.array(cv2.mean(leaf.pixels, healthy)[:3]) + 20
+    return np.asarray(np.add(cv2.mean(leaf.pixels, healthy)[:3], 20))
 
 
 def cuttings_of(leaf: Specimen) -> list[Cutting]:
