@@ -26,7 +26,7 @@ class Cutting:
 
 def green_of(leaf: Specimen) -> Array:
     healthy = (leaf.label & LEAF == HEALTHY).astype(np.uint8)
-    return np.array(cv2.mean(leaf.pixels, healthy)[:3]) + 20
+    return np.asarray(np.add(cv2.mean(leaf.pixels, healthy)[:3], 20))
 
 
 def cuttings_of(leaf: Specimen) -> list[Cutting]:
@@ -89,7 +89,7 @@ class Lesions:
     def infected(self, rng: Rng, host: Specimen, disease: str, share: float) -> Specimen:
         """A copy of the leaf with about `share` of it given to the disease."""
         leaf = Specimen(host.pixels.copy(), host.label.copy())
-        donors = [pick(rng, self.donors[disease]) for _ in range(pick(rng, (1, 1, 3, 12)))]
+        donors = [pick(rng, self.donors[disease]) for _ in range(pick(rng, (1, 1, 1, 3, 12)))]
         cuttings = [cutting for donor in donors for cutting in donor]
         areas = [cutting.area for cutting in cuttings]
         # Scab is a film that the leaf shows through.

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { UserError } from '#grading';
-import type { Picture, Size } from '../grid/grid.ts';
+import type { Size } from '../grid/grid.ts';
 import { Blend, headInputs } from './head-inputs.ts';
 import { type Chances, type FeatureMap, planesOf, type Tissue } from './tissue.ts';
 
@@ -13,6 +13,8 @@ export const headSchema = z
   .object({
     hidden: layerSchema,
     output: layerSchema,
+    /** False where it only names lesions, and the network still outlines them. */
+    redraws: z.boolean(),
     /** How many of its first diseases are the network's own. */
     inherited: z.int().check(z.gte(0)),
     /** Diseases, by their place, that it must never answer. */
@@ -116,8 +118,10 @@ function shiftsOf(head: Head, maps: FeatureMap[]): Float32Array {
 }
 
 /** The tissue network's reading of a crop, as a lab's head amends it. */
-export function withHead(head: Head, crop: Picture, tissue: Tissue): Tissue {
-  const maps = headInputs(crop, tissue);
+export function withHead(head: Head, tissue: Tissue): Tissue {
+  if (!head.redraws && head.output.biases.length === TISSUES) return tissue;
+  const { crop } = tissue;
+  const maps = headInputs(tissue);
   const [shifts, blend] = [shiftsOf(head, maps), new Blend()];
   const [outputs, size] = [head.output.biases.length, crop.width * crop.height];
   const logits = new Float64Array(outputs);
@@ -135,15 +139,14 @@ export function withHead(head: Head, crop: Picture, tissue: Tissue): Tissue {
       softmax(logits, 0, TISSUES);
       softmax(logits, TISSUES, outputs);
       for (let output = 0; output < outputs; output++) {
-        // The inverse of LOGITS, so that a head that adds nothing changes nothing.
-        bytes[output * size + at] = Math.min(255, 257.5 * logits[output]!);
+        bytes[output * size + at] = 255 * logits[output]! + 0.5;
       }
     }
   }
   const planes = planesOf(bytes, size);
   return {
     ...tissue,
-    chances: planes.slice(0, TISSUES) as Chances,
+    chances: head.redraws ? (planes.slice(0, TISSUES) as Chances) : tissue.chances,
     diseases: planes.slice(TISSUES),
   };
 }
