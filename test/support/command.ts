@@ -7,23 +7,28 @@ import { expect } from 'vitest';
 import { joining, withToken } from './people.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/leafgrade.js', import.meta.url));
-const environment = (databaseUrl = '') => ({ ...process.env, DATABASE_URL: databaseUrl });
+const environment = (databaseUrl = '', env = {}) => ({
+  ...process.env,
+  LEAFGRADE_BUCKET: '',
+  DATABASE_URL: databaseUrl,
+  ...env,
+});
 
-export function leafgrade(args, databaseUrl = undefined) {
+export function leafgrade(args, databaseUrl = undefined, env = {}) {
   return new Promise((resolve) => {
     execFile(
       process.execPath,
       [BIN, ...args],
-      { env: environment(databaseUrl) },
+      { env: environment(databaseUrl, env) },
       (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
   });
 }
 
-/** `leafgrade serve` as a real process, with a client that sends the server's own token. */
-export async function serve(data, databaseUrl = undefined, { args = [], env = {} } = {}) {
-  const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', '--data', data, ...args], {
-    env: { ...environment(databaseUrl), ...env },
+/** A command that keeps running, once it has said that it is ready. */
+async function started(args, databaseUrl, env) {
+  const child = spawn(process.execPath, [BIN, ...args], {
+    env: environment(databaseUrl, env),
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
@@ -31,8 +36,24 @@ export async function serve(data, databaseUrl = undefined, { args = [], env = {}
   child.stdout.on('data', (chunk) => {
     output += chunk;
   });
-  const [greeting] = await Promise.race([once(child.stdout, 'data'), exited]);
-  const url = /http:\S+/.exec(greeting)[0];
+  await Promise.race([once(child.stdout, 'data'), exited]);
+  if (!output) throw new Error(`leafgrade ${args[0]} did not start.`);
+  return {
+    output: () => output,
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return (await exited)[0];
+    },
+  };
+}
+
+export const worker = (databaseUrl, env, args = []) =>
+  started(['worker', '--cores', '1', ...args], databaseUrl, env);
+
+/** `leafgrade serve` as a real process, with a client that sends the server's own token. */
+export async function serve(data, databaseUrl = undefined, { args = [], env = {} } = {}) {
+  const server = await started(['serve', '--port', '0', '--data', data, ...args], databaseUrl, env);
+  const url = /http:\S+/.exec(server.output())[0];
   const client = withToken(url, readFileSync(join(data, 'admin-token'), 'utf8').trim());
   const { ask } = client;
   const progress = async (id) =>
@@ -41,8 +62,8 @@ export async function serve(data, databaseUrl = undefined, { args = [], env = {}
 
   return {
     ...client,
+    ...server,
     progress,
-    output: () => output,
     /** Makes a new person, and signs a Playwright page in as them. */
     async signIn(page, name = 'Ada Admin', role = 'ADMIN') {
       const data = await joining(client, name, role);
@@ -68,9 +89,5 @@ export async function serve(data, databaseUrl = undefined, { args = [], env = {}
     },
     graded: (id, timeout = 90_000) =>
       expect.poll(async () => (await progress(id)).queued, { timeout, interval: 200 }).toBe(0),
-    async stop(signal = 'SIGTERM') {
-      child.kill(signal);
-      return (await exited)[0];
-    },
   };
 }

@@ -15,6 +15,10 @@ async function onServer(sql) {
 /** Runs a suite on both databases. `newDatabase` gives a URL, or undefined for the embedded one. */
 export function onBothDatabases(suite) {
   describe('on the embedded database', () => suite(async () => undefined));
+  onPostgresServer(suite);
+}
+
+export function onPostgresServer(suite) {
   describeWith('TEST_DATABASE_URL', SERVER, 'on a Postgres server', () => {
     const names = [];
     afterAll(async () => {

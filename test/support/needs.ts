@@ -22,3 +22,4 @@ export const CHROMIUM = [
 ].find((path) => path && existsSync(path));
 
 export const PDFTOPPM = onPath('pdftoppm').find(existsSync);
+export const WEED = onPath('weed').find(existsSync);

@@ -18,17 +18,17 @@ import { installShippedModels } from './services/models/store.ts';
 import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
 import { startNotifier } from './services/monitor/notifier.ts';
 import { clearUnfinishedImports } from './services/scores/imports.ts';
+import { type Running, starting } from './starting.ts';
 import { adminTokenOf } from './storage/admin-token.ts';
 import { lockDataFolder } from './storage/data-folder.ts';
-import { FileStore } from './storage/file-store.ts';
+import { openStore, type Whereabouts } from './storage/open-store.ts';
 import { PictureCache } from './storage/picture-cache.ts';
 
-export interface ServerOptions {
+export interface ServerOptions extends Whereabouts {
   port: number;
   host: string;
-  data: string;
-  /** A Postgres server to use in place of the embedded database. */
-  databaseUrl?: string;
+  /** False leaves the queue to workers. */
+  grading?: boolean;
   /** Where alerts go out to. By default nowhere. */
   alerts?: AlertSettings;
   /** The address at which people reach the server, such as a proxy's. */
@@ -37,11 +37,10 @@ export interface ServerOptions {
   rateLimit?: number;
 }
 
-export interface Server {
+export interface Server extends Running {
   url: string;
   /** Makes the first admin. Absent once there is one. */
   setUpLink?: string | null;
-  close(): Promise<void>;
 }
 
 const DRAIN_MS = 5000;
@@ -64,56 +63,42 @@ async function stopListening(http: HttpServer): Promise<void> {
   clearTimeout(impatience);
 }
 
-export async function startServer(options: ServerOptions): Promise<Server> {
-  const data = resolve(options.data);
-  const channels = channelsOf(options.alerts ?? {});
-  const publicUrl = options.publicUrl ? checkedPublicUrl(options.publicUrl) : undefined;
-  const undo: (() => Promise<unknown>)[] = [];
-  const undoAll = async () => {
-    for (const step of undo.reverse()) await step();
-  };
-  let closing: Promise<void> | undefined;
-  const close = () => {
-    closing ??= undoAll();
-    return closing;
-  };
-  try {
+export function startServer(options: ServerOptions): Promise<Server> {
+  return starting(async (onClose) => {
+    const data = resolve(options.data);
+    const channels = channelsOf(options.alerts ?? {});
+    const publicUrl = options.publicUrl ? checkedPublicUrl(options.publicUrl) : undefined;
     const lock = await lockDataFolder(data);
-    undo.push(lock.release);
-    const { db, close: closeDatabase } = await openDatabase(
-      join(data, 'postgres'),
-      options.databaseUrl,
-    );
-    undo.push(closeDatabase);
-    const files = await FileStore.open(join(data, 'files'));
-    await installProtocols(db);
-    const shipped = await installShippedModels(db, files);
-    await clearUnfinishedImports(db);
-    await clearUnfinishedArchives(db);
+    onClose(lock.release);
+    const { db, turns, close } = await openDatabase(join(data, 'postgres'), options.databaseUrl);
+    onClose(close);
+    const { files, sharedSecret, shipped } = await turns.take('start', async () => {
+      const store = await openStore(db, { ...options, data });
+      await installProtocols(db);
+      return { ...store, shipped: await installShippedModels(db, store.files) };
+    });
+    await turns.takeIfFree('scores', () => clearUnfinishedImports(db));
+    await turns.takeIfFree('archives', () => clearUnfinishedArchives(db));
 
     const [pool, analyst] = [new InferencePool(), new Analyst()];
+    onClose(() => Promise.all([pool.close(), analyst.close()]));
     const queue = gradingQueue(db, files, pool);
-    undo.push(
-      () => Promise.all([pool.close(), analyst.close()]),
-      () => queue.stop(),
-    );
+    onClose(() => queue.stop());
     const pictures = new PictureCache(join(data, 'cache'));
     const apollo = await startApollo();
-    undo.push(() => apollo.stop());
+    onClose(() => apollo.stop());
 
-    const resources = { db, files, pictures, pool, analyst, queue, shipped, publicUrl };
+    const resources = { db, turns, files, pictures, pool, analyst, queue, shipped, publicUrl };
     const adminToken = await adminTokenOf(data);
-    const gate = { adminToken, sessions: new Sessions(db, adminToken) };
+    const secret = sharedSecret ?? adminToken;
+    const gate = { adminToken, secret, sessions: new Sessions(db, secret) };
     const app = createApp(resources, apollo, gate, options);
     const http = createServer({ requestTimeout: UPLOAD_TIMEOUT_MS }, app);
     const url = await listen(http, options);
-    undo.push(() => stopListening(http));
+    onClose(() => stopListening(http));
     await lock.announce(url);
-    queue.start();
-    undo.push(startNotifier(resources, channels, publicUrl ?? url));
-    return { url, close, setUpLink: await setUpLink(db, adminToken, publicUrl ?? url) };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+    if (options.grading !== false) queue.start();
+    onClose(startNotifier(resources, channels, publicUrl ?? url));
+    return { url, setUpLink: await setUpLink(db, secret, publicUrl ?? url) };
+  });
 }

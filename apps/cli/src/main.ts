@@ -6,7 +6,12 @@ import { analyzeCommand } from './analyze.ts';
 import { exportCommand } from './export/command.ts';
 import { gradeCommand } from './grade/command.ts';
 import { importCommand } from './import/command.ts';
-import { demoCommand, resetPasswordCommand, serveCommand } from './server/commands.ts';
+import {
+  demoCommand,
+  resetPasswordCommand,
+  serveCommand,
+  workerCommand,
+} from './server/commands.ts';
 
 const program = new Command('leafgrade')
   .description(manifest.description)
@@ -15,6 +20,7 @@ const program = new Command('leafgrade')
 
 // Each command imports what it runs only when it runs, so that none waits for the others' code.
 program.addCommand(serveCommand());
+program.addCommand(workerCommand());
 program.addCommand(resetPasswordCommand());
 program.addCommand(gradeCommand());
 program.addCommand(analyzeCommand());

@@ -14,6 +14,11 @@ export function positiveNumber(text: string): number {
   return value;
 }
 
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
 export function portNumber(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) {
     throw new InvalidArgumentError('Give a port from 0 to 65535.');

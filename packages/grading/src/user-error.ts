@@ -9,7 +9,8 @@ export type ErrorCode =
   | 'RATE_LIMITED'
   | 'UNAUTHENTICATED'
   | 'FORBIDDEN'
-  | 'LOCKED';
+  | 'LOCKED'
+  | 'UNAVAILABLE';
 
 /** A fault in what the user gave. Its message is shown as it is, with no stack trace. */
 export class UserError extends Error {

@@ -6,6 +6,7 @@ import { type Prisma, PrismaClient } from '../generated/prisma/client.ts';
 import { installedPath } from '../installation.ts';
 import { type Connection, openEmbedded } from './embedded.ts';
 import { migrate, readMigrations } from './migrate.ts';
+import { Turns } from './turns.ts';
 
 export type Db = PrismaClient;
 /** The embedded database has one connection: inside a transaction, use nothing but this. */
@@ -35,7 +36,7 @@ function queryInTurn(client: pg.PoolClient): void {
 export async function openDatabase(
   embeddedFolder: string,
   url: string | undefined,
-): Promise<{ db: Db; close(): Promise<void> }> {
+): Promise<{ db: Db; turns: Turns; close(): Promise<void> }> {
   const connection = url ? await openServer(url) : await openEmbedded(embeddedFolder);
   try {
     await migrate(connection.pool, await readMigrations(installedPath('prisma/migrations')));
@@ -54,6 +55,7 @@ export async function openDatabase(
   });
   return {
     db,
+    turns: new Turns(url ? connection.pool : null),
     async close() {
       await db.$disconnect();
       await connection.close();

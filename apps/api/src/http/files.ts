@@ -46,7 +46,7 @@ export function fileRoutes(): Router {
       dotfiles: 'allow',
       headers: { 'Cache-Control': 'private, no-cache' },
     } as const;
-    response.download(context.files.pathOf(sha256), posix.basename(path), options);
+    response.download(await context.files.pathOf(sha256), posix.basename(path), options);
   });
 
   router.get('/images/:id/preview.jpg', async (request, response) => {

@@ -27,6 +27,7 @@ const STATUS: Record<ErrorCode, number> = {
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   LOCKED: 423,
+  UNAVAILABLE: 503,
 };
 
 /** Errors outside GraphQL take GraphQL's shape, so that a client handles one. */

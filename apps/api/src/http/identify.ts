@@ -9,6 +9,8 @@ import type { Context, Resources } from '../services/context.ts';
 /** The ways in. */
 export interface Gate {
   adminToken: string;
+  /** Signs cookies and the first admin's link. It is the same on all servers of a database. */
+  secret: string;
   sessions: Sessions;
 }
 

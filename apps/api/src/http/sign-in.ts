@@ -13,7 +13,7 @@ const Passwords = z.object({ current: text, password: text });
 
 /** What comes before being signed in, and what changes the cookie. */
 export function signInRoutes(resources: Resources, gate: Gate): Router {
-  const [{ db }, { sessions, adminToken }] = [resources, gate];
+  const [{ db }, { sessions, secret }] = [resources, gate];
   const router = Router().use(express.json({ limit: '4kb' }));
 
   router.get('/state', async (_, response) => {
@@ -32,12 +32,12 @@ export function signInRoutes(resources: Resources, gate: Gate): Router {
   });
 
   router.post('/invitation', async (request, response) => {
-    response.json(await offerOf(db, adminToken, parsedBody(Link, request.body).code));
+    response.json(await offerOf(db, secret, parsedBody(Link, request.body).code));
   });
 
   router.post('/join', async (request, response) => {
     const joining = parsedBody(Joining, request.body);
-    const { email } = await acceptInvitation(db, adminToken, joining);
+    const { email } = await acceptInvitation(db, secret, joining);
     await sessions.signIn(visitorOf(request, response), email, joining.password);
     response.json({});
   });

@@ -22,8 +22,8 @@ export function gradingQueue(db: Db, files: FileStore, pool: InferencePool): Job
       const { protocol, plan, modelSha256 } = await trialWhere(db, { id: experimentId });
       try {
         const { measured, shapes = [] } = await pool.run('grade', {
-          photo: files.pathOf(sha256),
-          model: { path: files.pathOf(modelSha256), device: 'cpu' },
+          photo: await files.pathOf(sha256),
+          model: { path: await files.pathOf(modelSha256), device: 'cpu' },
           protocol,
           shapes: true,
           expectLabels: plan !== null,

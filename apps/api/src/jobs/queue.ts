@@ -1,3 +1,5 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { UserError } from '#grading';
 import type { Db, Transaction } from '../db/database.ts';
 
 export interface Claim {
@@ -18,6 +20,10 @@ export interface QueueOptions {
 
 const POLL_MS = 1000;
 const MAX_FAILURES = 3;
+const OUTAGE_SECONDS = 5;
+
+const isOutage = (error: unknown): error is UserError =>
+  error instanceof UserError && error.code === 'UNAVAILABLE';
 
 /**
  * Jobs are rows, claimed under a short lease that is renewed while the work goes on. So a killed
@@ -71,7 +77,7 @@ export class JobQueue {
     const jobs = await db.$queryRaw<Claim[]>`
       WITH next AS MATERIALIZED (
         SELECT "imageId" FROM "Job" WHERE "freeAt" <= now() AND "imageId" <> ALL(${ours}::int[])
-        ORDER BY "imageId" LIMIT ${free} FOR UPDATE SKIP LOCKED)
+        ORDER BY turn, "imageId" LIMIT ${free} FOR UPDATE SKIP LOCKED)
       UPDATE "Job" SET claim = claim + 1, "freeAt" = now() + make_interval(secs => ${leaseSeconds})
       FROM next WHERE "Job"."imageId" = next."imageId"
       RETURNING "Job"."imageId", claim, failures`;
@@ -98,6 +104,12 @@ export class JobQueue {
     try {
       await this.finish(job, await this.options.work(job));
     } catch (error) {
+      if (isOutage(error)) {
+        // It is no fault of the photo's, and the next would fare no better.
+        report(error.message);
+        await pause(OUTAGE_SECONDS * 1000);
+        return this.hold(job, 0, 0);
+      }
       report(error);
       if (job.failures + 1 < MAX_FAILURES) return this.hold(job, job.failures + 1, 1);
       await this.finish(job, (transaction) =>

@@ -8,6 +8,7 @@ import { fileImage, refileImage } from '../services/intake/filing.ts';
 import { arrivalOf } from '../services/intake/place.ts';
 import { Unsettled } from '../services/intake/question.ts';
 import { tidyEntries } from '../services/replicates.ts';
+import { enqueue, withIds } from './enqueue.ts';
 
 type Result = Omit<MeasuredPhoto, 'leaves'> & { leaves: Measurement[] };
 
@@ -149,7 +150,7 @@ export async function storeResult(
   const work = { db, experiment: await trialWhere(db, { id: experimentId }) };
   // The model was changed while this photo was being graded.
   if (work.experiment.modelSha256 !== result.modelSha256) {
-    await db.job.create({ data: { imageId: id } });
+    await enqueue(db, { experimentId }, withIds([id]));
     return;
   }
   const { width, height, takenAt, scale, labels, warnings } = result;

@@ -2,6 +2,7 @@ import type { Protocol } from '#grading';
 import type { InferencePool } from '#inference';
 import type { Analyst } from '../analysis/analyst.ts';
 import type { Db } from '../db/database.ts';
+import type { Turns } from '../db/turns.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { FileStore } from '../storage/file-store.ts';
 import type { PictureCache } from '../storage/picture-cache.ts';
@@ -10,6 +11,7 @@ import type { User } from './access.ts';
 /** What all requests share. */
 export interface Resources {
   db: Db;
+  turns: Turns;
   files: FileStore;
   pictures: PictureCache;
   pool: InferencePool;

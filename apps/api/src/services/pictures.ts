@@ -28,7 +28,7 @@ export async function windowPicture(
   const image = await imageById(context, imageId);
   checkWindow(window, image);
   const task = {
-    photo: context.files.pathOf(image.sha256),
+    photo: await context.files.pathOf(image.sha256),
     windows: [window],
     side: LEAF_PICTURE_SIDES.large,
   };
@@ -42,7 +42,7 @@ export async function photoPreview(context: Context, imageId: number): Promise<U
   return pictures.get(
     name,
     name,
-    async () => new Map([[name, await pool.run('preview', { photo: files.pathOf(sha256) })]]),
+    async () => new Map([[name, await pool.run('preview', { photo: await files.pathOf(sha256) })]]),
   );
 }
 
@@ -73,7 +73,11 @@ export async function leafPicture(
       select: { window: true },
     });
     const windows = [...new Map(masks.map((own) => [nameOf(boxOf(own)), boxOf(own)])).values()];
-    const jpegs = await pool.run('windows', { photo: files.pathOf(image.sha256), windows, side });
+    const jpegs = await pool.run('windows', {
+      photo: await files.pathOf(image.sha256),
+      windows,
+      side,
+    });
     return new Map(windows.map((window, index) => [nameOf(window), jpegs[index] as Uint8Array]));
   });
 }
@@ -83,8 +87,8 @@ export async function heatMap(context: Context, gradeId: number): Promise<Uint8A
   const { modelSha256, diagnosis } = mask.grade;
   if (!modelSha256 || !diagnosis) notFound('diagnosis');
   return context.pool.run('heatMap', {
-    photo: context.files.pathOf(image.sha256),
-    model: { path: context.files.pathOf(modelSha256), device: 'cpu' },
+    photo: await context.files.pathOf(image.sha256),
+    model: { path: await context.files.pathOf(modelSha256), device: 'cpu' },
     mask: maskOf(mask),
   });
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -19,25 +19,30 @@ async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+export const nameOf = (sha256: string): string => `${sha256.slice(0, 2)}/${sha256}`;
+
 /** Originals and models, each stored once under its SHA-256 and never changed. */
 export class FileStore {
-  private readonly folder: string;
+  protected readonly folder: string;
   private readonly incoming: string;
 
-  private constructor(folder: string) {
+  constructor(folder: string) {
     this.folder = folder;
     this.incoming = join(folder, 'incoming');
   }
 
-  static async open(folder: string): Promise<FileStore> {
-    const store = new FileStore(folder);
-    await rm(store.incoming, { recursive: true, force: true });
-    await mkdir(store.incoming, { recursive: true });
-    return store;
+  /** Only for the one process that writes here, as it starts. */
+  clearLeftovers(): Promise<void> {
+    return rm(this.incoming, { recursive: true, force: true });
   }
 
-  pathOf(sha256: string): string {
-    return join(this.folder, sha256.slice(0, 2), sha256);
+  async has(sha256: string): Promise<boolean> {
+    return existsSync(this.placeOf(sha256));
+  }
+
+  /** Where this machine can read the file, for the next few minutes at least. */
+  async pathOf(sha256: string): Promise<string> {
+    return this.placeOf(sha256);
   }
 
   /** Keeps the bytes in a temporary file for as long as `use` takes. */
@@ -57,6 +62,7 @@ export class FileStore {
         yield chunk;
       }
     }
+    await mkdir(this.incoming, { recursive: true });
     try {
       await pipeline(hashed, createWriteStream(temporary, { flush: true }));
       return await use(temporary, hash.digest('hex'));
@@ -68,11 +74,19 @@ export class FileStore {
   /** Resolves to the SHA-256 once the bytes are safely on the disk. */
   put(bytes: Bytes): Promise<string> {
     return this.holding(bytes, MAX_FILE_BYTES, async (temporary, sha256) => {
-      const path = this.pathOf(sha256);
-      if (await mkdir(dirname(path), { recursive: true })) await syncFolder(this.folder);
-      await rename(temporary, path);
-      await syncFolder(dirname(path));
+      await this.keep(temporary, sha256);
       return sha256;
     });
+  }
+
+  protected placeOf(sha256: string): string {
+    return join(this.folder, nameOf(sha256));
+  }
+
+  protected async keep(temporary: string, sha256: string): Promise<void> {
+    const path = this.placeOf(sha256);
+    if (await mkdir(dirname(path), { recursive: true })) await syncFolder(this.folder);
+    await rename(temporary, path);
+    await syncFolder(dirname(path));
   }
 }

@@ -41,7 +41,8 @@ export async function watchFolders(
     } catch (error) {
       // A server that restarts, or a share that drops out, comes back.
       const mayPass =
-        error instanceof Unreachable || (error instanceof UserError && error.code === 'BAD_INPUT');
+        error instanceof Unreachable ||
+        (error instanceof UserError && ['BAD_INPUT', 'UNAVAILABLE'].includes(error.code));
       if (!mayPass) throw error;
       if (error.message !== lastComplaint) console.error(`${error.message} Still watching.`);
       lastComplaint = error.message;

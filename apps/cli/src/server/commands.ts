@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { portNumber } from '../options.ts';
+import { portNumber, positiveInteger } from '../options.ts';
 
 function dataOption(): Option {
   return new Option('--data <dir>', 'where the database and the photos are kept')
@@ -24,12 +24,29 @@ export function serveCommand(): Command {
     .description('serve the dashboard and GraphQL, and grade what is uploaded')
     .option('--port <n>', 'the port to listen on', portNumber, 4000)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--no-grading', 'leave the grading of uploads to workers')
     .addOption(dataOption())
     .addHelpText(
       'after',
-      '\nSet DATABASE_URL to use a Postgres server in place of the embedded one.',
+      '\nSet DATABASE_URL to use a Postgres server in place of the embedded one, and\nLEAFGRADE_BUCKET to keep photos in S3-compatible storage.',
     )
     .action(async (options) => (await import('./serve.ts')).serve(options));
+}
+
+export function workerCommand(): Command {
+  return new Command('worker')
+    .description("grade a server's uploads, on this or another machine")
+    .option(
+      '--cores <n>',
+      'how many photos to grade at once (default: one a core)',
+      positiveInteger,
+    )
+    .addOption(dataOption())
+    .addHelpText(
+      'after',
+      "\nIt needs the server's DATABASE_URL, and its LEAFGRADE_BUCKET or --data.",
+    )
+    .action(async (options) => (await import('./worker.ts')).work(options));
 }
 
 export function resetPasswordCommand(): Command {

@@ -1,5 +1,6 @@
 import { adminTokenOf, runningServer, type Server, startServer } from '#api';
 import { type ErrorCode, UserError } from '#grading';
+import { whereaboutsOf } from './process.ts';
 
 export interface Target {
   data: string;
@@ -49,12 +50,7 @@ async function serverFor({
   const server = announced
     ? running(announced)
     : {
-        ...(await startServer({
-          data,
-          host: '127.0.0.1',
-          port: 0,
-          databaseUrl: process.env.DATABASE_URL,
-        })),
+        ...(await startServer({ ...whereaboutsOf(data), host: '127.0.0.1', port: 0 })),
         shared: false,
       };
   return { ...server, token: token ?? (await adminTokenOf(data)) };

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isLoopback, type ServerOptions, startServer } from '#api';
 import { UserError } from '#grading';
+import { closeOnSignal, whereaboutsOf } from './process.ts';
 
 function rateLimitOf(text: string | undefined): number | undefined {
   if (!text) return undefined;
@@ -10,7 +11,7 @@ function rateLimitOf(text: string | undefined): number | undefined {
 
 export async function serve(options: ServerOptions): Promise<void> {
   const { env } = process;
-  const databaseUrl = env.DATABASE_URL;
+  const whereabouts = whereaboutsOf(options.data);
   const alerts = {
     webhook: env.LEAFGRADE_ALERT_WEBHOOK,
     smtp: env.LEAFGRADE_ALERT_SMTP,
@@ -19,17 +20,19 @@ export async function serve(options: ServerOptions): Promise<void> {
   };
   const server = await startServer({
     ...options,
-    databaseUrl,
+    ...whereabouts,
     alerts,
     publicUrl: env.LEAFGRADE_PUBLIC_URL || undefined,
     rateLimit: rateLimitOf(env.LEAFGRADE_RATE_LIMIT),
   });
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.on(signal, () => server.close().then(() => process.exit(0)));
-  }
+  closeOnSignal(server);
   console.log(`leafgrade is at ${server.url}`);
+  const elsewhere = [
+    whereabouts.databaseUrl && 'the database in DATABASE_URL',
+    whereabouts.bucket && 'the photos in LEAFGRADE_BUCKET',
+  ].flatMap((part) => part || []);
   console.log(
-    `Data: ${resolve(options.data)}${databaseUrl ? ', with the database in DATABASE_URL' : ''}`,
+    `Data: ${resolve(options.data)}${elsewhere.length ? `, with ${elsewhere.join(' and ')}` : ''}`,
   );
   if (server.setUpLink)
     console.log(`There is no admin yet. To become one, open this link:\n${server.setUpLink}`);

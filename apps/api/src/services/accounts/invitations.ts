@@ -21,15 +21,15 @@ import { derivedSecret, digestOf, isSameSecret, newSecret } from './secrets.ts';
 const VALID_DAYS = 7;
 
 const unexpired = () => ({ expiresAt: { gt: new Date() } });
-const setUpCode = (adminToken: string) => derivedSecret(adminToken, 'set-up');
+const setUpCode = (secret: string) => derivedSecret(secret, 'set-up');
 /** A browser does not send what follows the #, so the code is in no proxy's log. */
 const linkTo = (base: string, code: string) => `${base}/join/#${code}`;
 const invitationText = ({ role, note }: Invitation) =>
   `${note ?? 'someone'} as ${role.toLowerCase()}`;
 
 /** The link that makes the first admin. It is the same at each start, and dead once there is one. */
-export async function setUpLink(db: Db, adminToken: string, base: string): Promise<string | null> {
-  return (await hasAdmin(db)) ? null : linkTo(base, setUpCode(adminToken));
+export async function setUpLink(db: Db, secret: string, base: string): Promise<string | null> {
+  return (await hasAdmin(db)) ? null : linkTo(base, setUpCode(secret));
 }
 
 export async function invite(context: Context, role: Role, note?: string | null): Promise<string> {
@@ -77,8 +77,8 @@ export interface Offer {
 }
 
 /** What a link's code is good for. */
-export async function offerOf(db: Transaction, adminToken: string, code: string): Promise<Offer> {
-  if (isSameSecret(code, setUpCode(adminToken)) && !(await hasAdmin(db)))
+export async function offerOf(db: Transaction, secret: string, code: string): Promise<Offer> {
+  if (isSameSecret(code, setUpCode(secret)) && !(await hasAdmin(db)))
     return { role: 'ADMIN', setUp: true };
   const found = await db.invitation.findFirst({
     where: { digest: digestOf(code), ...unexpired() },
@@ -93,17 +93,17 @@ export async function offerOf(db: Transaction, adminToken: string, code: string)
 /** The only way to an account. A refusal leaves the link as it was. */
 export async function acceptInvitation(
   client: Db,
-  adminToken: string,
+  secret: string,
   { code, password, ...typed }: Identity & { code: string; password: string },
 ): Promise<Person> {
   // Hashing is slow, and a stranger must not be able to ask for it.
-  await offerOf(client, adminToken, code);
+  await offerOf(client, secret, code);
   const identity = checkedIdentity(typed);
   checkPassword(password, identity);
   const hashed = await hashPassword(password);
   return client.$transaction(async (db) => {
     await lockPeople(db);
-    const { role } = await offerOf(db, adminToken, code);
+    const { role } = await offerOf(db, secret, code);
     await db.invitation.deleteMany({ where: { digest: digestOf(code) } });
     const person = await addPerson(db, identity, role, hashed);
     await new Journal(db, userOf(person), null).record(`Joined as ${role.toLowerCase()}`);

@@ -13,10 +13,10 @@ import { derivedSecret, digestOf } from './secrets.ts';
 const IDLE_SECONDS = 14 * 86_400;
 
 /** None of better-auth's own routes is served, so nothing exists that is not called here. */
-function createAuth(db: Db, adminToken: string) {
+function createAuth(db: Db, secret: string) {
   return betterAuth({
     database: prismaAdapter(db, { provider: 'postgresql' }),
-    secret: derivedSecret(adminToken, 'sessions'),
+    secret: derivedSecret(secret, 'sessions'),
     // Required, but only for redirects, and there are none.
     baseURL: 'http://localhost',
     telemetry: { enabled: false },
@@ -38,7 +38,7 @@ function createAuth(db: Db, adminToken: string) {
     },
     advanced: {
       // Browsers do not keep the cookies of two ports apart.
-      cookiePrefix: `leafgrade-${digestOf(derivedSecret(adminToken, 'cookie')).slice(0, 8)}`,
+      cookiePrefix: `leafgrade-${digestOf(derivedSecret(secret, 'cookie')).slice(0, 8)}`,
       // One server may be reached both ways, so `Secure` is added for each request over https.
       useSecureCookies: false,
       defaultCookieAttributes: { sameSite: 'strict' },
@@ -64,9 +64,9 @@ export class Sessions {
   private readonly api: ReturnType<typeof createAuth>['api'];
   private readonly guesses = new Guesses();
 
-  constructor(db: Db, adminToken: string) {
+  constructor(db: Db, secret: string) {
     this.db = db;
-    this.api = createAuth(db, adminToken).api;
+    this.api = createAuth(db, secret).api;
   }
 
   /** Guesses count against one password, so that a reset lifts the block. */

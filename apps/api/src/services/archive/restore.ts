@@ -6,6 +6,7 @@ import { groupBy, list } from '#statistics';
 import { insertRows, quoted, recordsOf, reserveIds } from '../../db/bulk.ts';
 import type { Db, Transaction } from '../../db/database.ts';
 import { Prisma } from '../../generated/prisma/client.ts';
+import { enqueue, inState } from '../../jobs/enqueue.ts';
 import type { Bytes } from '../../storage/file-store.ts';
 import { requireRole } from '../access.ts';
 import { checkProtocol, installProtocols, protocolOf } from '../catalogue.ts';
@@ -41,7 +42,7 @@ async function installModels(context: Context, archive: Archive, paths: Map<stri
         'FORBIDDEN',
       );
     await files.put(archive.bytes(path));
-    const { manifest } = await readModelFile(files.pathOf(sha256)).catch(() => {
+    const { manifest } = await readModelFile(await files.pathOf(sha256)).catch(() => {
       throw damaged(`${path} is not a model that this version can use`);
     });
     await recordModel(db, sha256, manifest);
@@ -147,8 +148,7 @@ async function publish(context: Context, id: number, name: string, given: Manife
           members: { create: rest.restricted && user.id ? [{ userId: user.id }] : [] },
         },
       });
-      await db.$executeRaw`
-        INSERT INTO "Job" ("imageId") SELECT id FROM "Image" WHERE "experimentId" = ${id} AND state = 'QUEUED'`;
+      await enqueue(db, { experimentId: id }, inState('QUEUED'));
       await new Journal(db, user, id).record(
         `Imported an archive of ${given.name}. The history before this is the archive's own.`,
       );
@@ -180,6 +180,7 @@ export async function importArchive(
   };
   if (chosen) await freeName(chosen);
   async function restore(archive: Archive): Promise<Restored> {
+    await clearUnfinishedArchives(db);
     const given = archive.manifest.experiment;
     const name = await freeName(chosen ?? given.name);
     checkProtocol(given.protocol);
@@ -198,17 +199,19 @@ export async function importArchive(
       for (const path of photos.values()) await files.put(archive.bytes(path));
       await publish(context, id, name, given);
     } catch (error) {
-      await clearUnfinishedArchives(db, id);
+      await clearUnfinishedArchives(db);
       throw error;
     }
     return { id: String(id), ...summary };
   }
-  return files.holding(bytes, ARCHIVE_LIMITS.bytes, (file) => Archive.using(file, restore));
+  return files.holding(bytes, ARCHIVE_LIMITS.bytes, (file) =>
+    context.turns.take('archives', () => Archive.using(file, restore)),
+  );
 }
 
-/** Without an id, all that a server left when it was killed. */
-export async function clearUnfinishedArchives(db: Db, only?: number): Promise<void> {
-  for (const { id } of await db.experiment.findMany({ where: { id: only, staging: true } })) {
+/** Only in the turn for archives, when none is on its way in. */
+export async function clearUnfinishedArchives(db: Db): Promise<void> {
+  for (const { id } of await db.experiment.findMany({ where: { staging: true } })) {
     for (const table of OWN_TABLES.toReversed())
       await db.$executeRaw`DELETE FROM ${quoted(table)} WHERE ${scopesOf(id)[table]}`;
     await db.experiment.delete({ where: { id } });

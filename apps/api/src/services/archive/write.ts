@@ -88,7 +88,13 @@ export async function exportArchive(context: Context, id: number): Promise<Downl
   ]);
   const originals = [...stored].map(([sha256, path]): ZipEntry => {
     files[path] = sha256;
-    return { path, compress: false, content: () => createReadStream(context.files.pathOf(sha256)) };
+    return {
+      path,
+      compress: false,
+      async *content() {
+        yield* createReadStream(await context.files.pathOf(sha256));
+      },
+    };
   });
 
   const manifest = ManifestSchema.parse({

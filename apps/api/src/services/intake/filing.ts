@@ -1,5 +1,6 @@
 import { counted, UserError } from '#grading';
 import type { Shape } from '#inference';
+import { enqueue, withIds } from '../../jobs/enqueue.ts';
 import type { Work } from '../editing.ts';
 import { inOrder } from '../grades.ts';
 import { replicateText } from '../replicates.ts';
@@ -152,5 +153,5 @@ export async function retryInbox({ db, experiment }: Work, only?: number): Promi
     data: { state: 'QUEUED', message: null },
     select: { id: true },
   });
-  await db.job.createMany({ data: images.map(({ id }) => ({ imageId: id })) });
+  await enqueue(db, { experimentId: experiment.id }, withIds(images.map(({ id }) => id)));
 }

@@ -1,5 +1,6 @@
 import { nameKey, UserError } from '#grading';
 import type { Image } from '../../generated/prisma/client.ts';
+import { enqueue, withIds } from '../../jobs/enqueue.ts';
 import type { Bytes } from '../../storage/file-store.ts';
 import type { Context } from '../context.ts';
 import { type Edit, editableTrial, editing } from '../editing.ts';
@@ -96,9 +97,9 @@ export async function addImage(context: Context, given: Upload): Promise<Uploade
         hints: { ...hints },
         choice: { ...given.choice },
         takenBy: user.name,
-        job: { create: {} },
       },
     });
+    await enqueue(db, { experimentId, uploader: user.name }, withIds([id]));
     return { id, outcome: 'added' };
   });
   context.queue.wake();

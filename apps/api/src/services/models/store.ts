@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { PROTOCOLS, type Protocol } from '#grading';
 import { diseasesOf, type Manifest, readModelFile, shippedModelPath } from '#inference';
 import type { Transaction } from '../../db/database.ts';
@@ -36,7 +36,7 @@ export async function installShippedModels(
   const shipped = new Map<string, string>();
   for (const path of new Set(PROTOCOLS.map(shippedModelPath))) {
     const { sha256, manifest } = await readModelFile(path);
-    if (!existsSync(files.pathOf(sha256))) await files.put(createReadStream(path));
+    if (!(await files.has(sha256))) await files.put(createReadStream(path));
     await recordModel(db, sha256, manifest);
     shipped.set(path, sha256);
   }

@@ -50,7 +50,7 @@ export async function trainingSet(
         async *content() {
           const { mask } = leaf;
           yield await (part === 'jpg'
-            ? pool.run('maskedPart', { photo: files.pathOf(leaf.photoSha256), mask })
+            ? pool.run('maskedPart', { photo: await files.pathOf(leaf.photoSha256), mask })
             : pool.run('cellsPng', mask));
         },
       })),

@@ -49,13 +49,15 @@ export async function improveModel(context: Context, protocolName: string): Prom
   const { bytes, manifest, warnings } = await pool.run('adapt', {
     protocol,
     classes: diseases,
-    model: { path: files.pathOf(await currentModel(context, protocol)), device: 'cpu' },
+    model: { path: await files.pathOf(await currentModel(context, protocol)), device: 'cpu' },
     // Everyone sees a version's warnings, so they name no photo.
-    examples: leaves.map(({ photoSha256, mask }) => ({
-      photo: files.pathOf(photoSha256),
-      mask,
-      name: 'A photo',
-    })),
+    examples: await Promise.all(
+      leaves.map(async ({ photoSha256, mask }) => ({
+        photo: await files.pathOf(photoSha256),
+        mask,
+        name: 'A photo',
+      })),
+    ),
   });
   if (unnamed)
     warnings.push(
@@ -74,7 +76,7 @@ export async function installModel(
   const { db, files, pool } = context;
   const protocol = await currentProtocol(db, protocolName);
   const sha256 = await files.put(bytes);
-  const path = files.pathOf(sha256);
+  const path = await files.pathOf(sha256);
   const refuse = (error: Error): never => {
     throw new UserError(
       error instanceof UserError

@@ -93,7 +93,7 @@ export function startNotifier(
   }
   const running = (async () => {
     while (channels.size > 0 && !stop.signal.aborted) {
-      const pause = await round().then(
+      const pause = await resources.turns.takeIfFree('alerts', round).then(
         () => EVERY_MS,
         (error: Error) => {
           console.error(`${error.message}. It is tried again in a minute.`);

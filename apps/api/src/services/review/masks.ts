@@ -164,8 +164,8 @@ export async function proposeMask(
   const { modelSha256, protocol } = await editableTrial(context, image.experimentId);
   checkWindow(window, image);
   return pool.run('proposeMask', {
-    photo: files.pathOf(image.sha256),
-    model: { path: files.pathOf(modelSha256), device: 'cpu' },
+    photo: await files.pathOf(image.sha256),
+    model: { path: await files.pathOf(modelSha256), device: 'cpu' },
     window,
     protocol,
   });

@@ -1,5 +1,6 @@
 import { counted } from '#grading';
 import type { Experiment } from '../../generated/prisma/client.ts';
+import { enqueue, inState } from '../../jobs/enqueue.ts';
 import type { Context } from '../context.ts';
 import { editing } from '../editing.ts';
 import { currentModel } from '../models/store.ts';
@@ -16,9 +17,7 @@ export async function regradeExperiment(
       (await db.model.findUnique({
         where: { sha256: sha256 ?? (await currentModel({ ...context, db }, experiment.protocol)) },
       })) ?? notFound('model');
-    const count = await db.$executeRaw`
-      INSERT INTO "Job" ("imageId") SELECT id FROM "Image" WHERE "experimentId" = ${id} AND state = 'GRADED'
-      ON CONFLICT DO NOTHING`;
+    const count = await enqueue(db, { experimentId: id }, inState('GRADED'));
     const [from, to] = [experiment.modelSha256, model.sha256].map((name) => name.slice(0, 12));
     await journal.record(
       `Graded ${counted(count, 'photo')} again: model ${to} in place of ${from}`,

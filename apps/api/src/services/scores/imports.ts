@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import pLimit from 'p-limit';
 import { counted, DEFAULT_PROTOCOL, UserError } from '#grading';
 import { type ImportReport, rejectProblems } from '#tables';
 import type { Db } from '../../db/database.ts';
@@ -26,7 +25,9 @@ export interface ScoreFile {
 export type Destination = number | { name: string; protocol: string | null };
 
 /** Each import is checked against those before it, and holds its table in memory. */
-const inTurn = pLimit(1);
+function inTurn<Result>({ db, turns }: Context, work: () => Promise<Result>): Promise<Result> {
+  return turns.take('scores', () => clearUnfinishedImports(db).then(work));
+}
 
 const fingerprintOf = ({ sheet, ...settings }: ScoreSettings) =>
   hash(
@@ -79,7 +80,7 @@ export function previewScores(
   destination: Destination,
   file: ScoreFile,
 ): Promise<ImportReport> {
-  return inTurn(async () => {
+  return inTurn(context, async () => {
     const { sheet, replicates } = await examine(context, destination, file);
     return reportOf(sheet, replicates);
   });
@@ -118,7 +119,7 @@ export function importScores(
   experimentId: number,
   file: ScoreFile,
 ): Promise<ImportReport> {
-  return inTurn(async () => {
+  return inTurn(context, async () => {
     const fileName = cleanText(file.fileName, 'file name');
     const { sheet, replicates } = await examine(context, experimentId, file);
     if (sheet.obstacle) throw new UserError(sheet.obstacle.message);
@@ -150,7 +151,7 @@ export function importScores(
         await markChecks(edit, sheet);
       });
     } catch (error) {
-      await clearUnfinishedImports(context.db, record.id);
+      await clearUnfinishedImports(context.db);
       throw error;
     }
     return { ...report, id: String(record.id) };
@@ -162,7 +163,7 @@ export async function undoImport(context: Context, id: number): Promise<ScoreImp
   const where = { id, state: { not: 'STAGING' as const }, experiment: visible(context) };
   const { experimentId } =
     (await context.db.scoreImport.findFirst({ where })) ?? notFound('import');
-  return inTurn(async () => {
+  return inTurn(context, async () => {
     const undone = await editing(context, experimentId, async ({ db, user, journal }) => {
       const { fileName, undoneBy } = await db.scoreImport.findUniqueOrThrow({ where: { id } });
       if (undoneBy) throw new UserError(`${undoneBy} has undone this already.`, 'CONFLICT');
@@ -187,8 +188,8 @@ export async function undoImport(context: Context, id: number): Promise<ScoreImp
   });
 }
 
-/** Without an id, all that a server left when it was killed. */
-export async function clearUnfinishedImports(db: Db, id?: number): Promise<void> {
-  for (const record of await db.scoreImport.findMany({ where: { id, state: 'STAGING' } }))
+/** Only in the turn for scores, when none is on its way in. */
+export async function clearUnfinishedImports(db: Db): Promise<void> {
+  for (const record of await db.scoreImport.findMany({ where: { state: 'STAGING' } }))
     await clearImport(db, record);
 }
