@@ -153,7 +153,7 @@ describeWith('Chromium on PATH, or CHROMIUM_PATH', CHROMIUM, 'teaching a model',
         await (await server.fetch('/files/protocols/pear/corrections.zip')).arrayBuffer(),
       ),
     );
-    expect(strFromU8(files['corrections/index.csv']).split('\r\n').slice(0, 2)).toEqual([
+    expect(strFromU8(files['index.csv']).split('\r\n').slice(0, 2)).toEqual([
       'image,mask,mask_kind,crop,disease,group,split',
       expect.stringMatching(
         /^corrections\/\d+.jpg,corrections\/\d+.png,full,pear,rust,leaf-\d+,train$/,

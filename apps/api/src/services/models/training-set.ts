@@ -39,7 +39,7 @@ export async function trainingSet(
     split: 'train',
   }));
   const entries: ZipEntry[] = [
-    { path: 'corrections/index.csv', content: () => [`${Papa.unparse(index)}\r\n`] },
+    { path: 'index.csv', content: () => [`${Papa.unparse(index)}\r\n`] },
     ...(diseases.length
       ? [{ path: 'corrections/classes.json', content: () => [JSON.stringify(diseases)] }]
       : []),

@@ -1,4 +1,10 @@
 -- CreateEnum
+CREATE TYPE "Role" AS ENUM ('VIEWER', 'EDITOR', 'ADMIN');
+
+-- CreateEnum
+CREATE TYPE "ImportState" AS ENUM ('STAGING', 'DONE', 'UNDONE');
+
+-- CreateEnum
 CREATE TYPE "CheckRole" AS ENUM ('SUSCEPTIBLE', 'RESISTANT', 'STANDARD');
 
 -- CreateEnum
@@ -23,11 +29,122 @@ CREATE TYPE "PlacedBy" AS ENUM ('LABEL', 'NAME', 'PERSON');
 CREATE TYPE "GradeSource" AS ENUM ('MODEL', 'PERSON');
 
 -- CreateTable
+CREATE TABLE "Person" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL DEFAULT false,
+    "image" TEXT,
+    "role" "Role" NOT NULL,
+    "disabled" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Person_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL,
+    "accountId" TEXT NOT NULL,
+    "providerId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "password" TEXT,
+    "accessToken" TEXT,
+    "refreshToken" TEXT,
+    "idToken" TEXT,
+    "accessTokenExpiresAt" TIMESTAMPTZ,
+    "refreshTokenExpiresAt" TIMESTAMPTZ,
+    "scope" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Account_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "token" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "ipAddress" TEXT,
+    "userAgent" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Verification" (
+    "id" TEXT NOT NULL,
+    "identifier" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ NOT NULL,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Verification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" SERIAL NOT NULL,
+    "digest" TEXT NOT NULL,
+    "role" "Role" NOT NULL,
+    "note" TEXT,
+    "authorId" TEXT,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ApiToken" (
+    "id" SERIAL NOT NULL,
+    "digest" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "readOnly" BOOLEAN NOT NULL,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+    "lastUsedAt" TIMESTAMPTZ,
+
+    CONSTRAINT "ApiToken_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Member" (
     "experimentId" INTEGER NOT NULL,
     "userId" TEXT NOT NULL,
 
     CONSTRAINT "Member_pkey" PRIMARY KEY ("experimentId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "PostedScore" (
+    "id" SERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "replicateId" INTEGER NOT NULL,
+    "leaf" INTEGER NOT NULL,
+    "whole" BOOLEAN NOT NULL,
+    "dpi" INTEGER,
+    "measure" TEXT NOT NULL,
+    "value" DOUBLE PRECISION,
+    "remarks" JSONB NOT NULL,
+
+    CONSTRAINT "PostedScore_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PostedPhoto" (
+    "id" SERIAL NOT NULL,
+    "replicateId" INTEGER NOT NULL,
+    "details" JSONB NOT NULL,
+    "imageId" INTEGER,
+
+    CONSTRAINT "PostedPhoto_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -71,6 +188,72 @@ CREATE TABLE "Model" (
 );
 
 -- CreateTable
+CREATE TABLE "ModelVersion" (
+    "id" SERIAL NOT NULL,
+    "protocolName" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "modelSha256" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "warnings" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "adopted" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "ModelVersion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Storage" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "digest" TEXT NOT NULL,
+    "bucket" TEXT,
+
+    CONSTRAINT "Storage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Snapshot" (
+    "id" SERIAL NOT NULL,
+    "experimentId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "leafRows" INTEGER NOT NULL,
+    "sha256" TEXT NOT NULL,
+    "columns" JSONB NOT NULL,
+
+    CONSTRAINT "Snapshot_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SnapshotPage" (
+    "id" SERIAL NOT NULL,
+    "snapshotId" INTEGER NOT NULL,
+    "level" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "cells" TEXT NOT NULL,
+
+    CONSTRAINT "SnapshotPage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ScoreImport" (
+    "id" SERIAL NOT NULL,
+    "experimentId" INTEGER NOT NULL,
+    "fileName" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "settings" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "state" "ImportState" NOT NULL DEFAULT 'STAGING',
+    "readings" INTEGER NOT NULL,
+    "reliesOn" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "undoneBy" TEXT,
+
+    CONSTRAINT "ScoreImport_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Experiment" (
     "id" SERIAL NOT NULL,
     "name" TEXT NOT NULL,
@@ -85,6 +268,7 @@ CREATE TABLE "Experiment" (
     "lockedAt" TIMESTAMPTZ,
     "lockedBy" TEXT,
     "deletedAt" TIMESTAMPTZ,
+    "staging" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Experiment_pkey" PRIMARY KEY ("id")
 );
@@ -161,9 +345,11 @@ CREATE TABLE "Image" (
     "width" INTEGER,
     "height" INTEGER,
     "pixelsPerMm" DOUBLE PRECISION,
+    "perspective" JSONB,
     "scaleSource" "ScaleSource",
     "state" "ImageState" NOT NULL DEFAULT 'QUEUED',
     "message" TEXT,
+    "question" JSONB,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "withdrawnAt" TIMESTAMPTZ,
     "replacedById" INTEGER,
@@ -177,6 +363,8 @@ CREATE TABLE "Job" (
     "claim" INTEGER NOT NULL DEFAULT 0,
     "failures" INTEGER NOT NULL DEFAULT 0,
     "freeAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lane" TEXT NOT NULL DEFAULT '',
+    "turn" BIGINT NOT NULL DEFAULT 0,
 
     CONSTRAINT "Job_pkey" PRIMARY KEY ("imageId")
 );
@@ -205,6 +393,7 @@ CREATE TABLE "Observation" (
     "currentGradeId" INTEGER,
     "measuredGradeId" INTEGER,
     "modelGradeId" INTEGER,
+    "importId" INTEGER,
 
     CONSTRAINT "Observation_pkey" PRIMARY KEY ("id")
 );
@@ -215,6 +404,7 @@ CREATE TABLE "Grade" (
     "observationId" INTEGER NOT NULL,
     "source" "GradeSource" NOT NULL,
     "author" TEXT,
+    "painted" BOOLEAN NOT NULL DEFAULT false,
     "modelSha256" TEXT,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "severityPercent" DOUBLE PRECISION,
@@ -241,6 +431,7 @@ CREATE TABLE "Mask" (
     "width" INTEGER NOT NULL,
     "height" INTEGER NOT NULL,
     "cells" BYTEA NOT NULL,
+    "diseases" TEXT[] DEFAULT ARRAY[]::TEXT[],
 
     CONSTRAINT "Mask_pkey" PRIMARY KEY ("gradeId")
 );
@@ -298,6 +489,39 @@ CREATE TABLE "ValidationScore" (
 );
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Person_key_key" ON "Person"("key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Person_email_key" ON "Person"("email");
+
+-- CreateIndex
+CREATE INDEX "Account_userId_idx" ON "Account"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Session_token_key" ON "Session"("token");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE INDEX "Verification_identifier_idx" ON "Verification"("identifier");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_digest_key" ON "Invitation"("digest");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_digest_key" ON "ApiToken"("digest");
+
+-- CreateIndex
+CREATE INDEX "ApiToken_ownerId_idx" ON "ApiToken"("ownerId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PostedScore_key_key" ON "PostedScore"("key");
+
+-- CreateIndex
+CREATE INDEX "PostedScore_replicateId_idx" ON "PostedScore"("replicateId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Cultivar_key_key" ON "Cultivar"("key");
 
 -- CreateIndex
@@ -308,6 +532,18 @@ CREATE UNIQUE INDEX "Isolate_key_key" ON "Isolate"("key");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Protocol_name_version_key" ON "Protocol"("name", "version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ModelVersion_protocolName_version_key" ON "ModelVersion"("protocolName", "version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Snapshot_experimentId_key_key" ON "Snapshot"("experimentId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SnapshotPage_snapshotId_level_number_key" ON "SnapshotPage"("snapshotId", "level", "number");
+
+-- CreateIndex
+CREATE INDEX "ScoreImport_experimentId_idx" ON "ScoreImport"("experimentId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Experiment_key_key" ON "Experiment"("key");
@@ -322,13 +558,13 @@ CREATE UNIQUE INDEX "Entry_experimentId_cultivarId_key" ON "Entry"("experimentId
 CREATE INDEX "Inoculation_experimentId_idx" ON "Inoculation"("experimentId");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Replicate_labelCode_key" ON "Replicate"("labelCode");
-
--- CreateIndex
 CREATE INDEX "Replicate_inoculationId_cultivarId_idx" ON "Replicate"("inoculationId", "cultivarId");
 
 -- CreateIndex
 CREATE INDEX "Replicate_cultivarId_idx" ON "Replicate"("cultivarId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Replicate_labelCode_inoculationId_key" ON "Replicate"("labelCode", "inoculationId");
 
 -- CreateIndex
 CREATE INDEX "Image_experimentId_sha256_idx" ON "Image"("experimentId", "sha256");
@@ -338,6 +574,12 @@ CREATE INDEX "Image_experimentId_state_idx" ON "Image"("experimentId", "state");
 
 -- CreateIndex
 CREATE INDEX "Image_replicateIds_idx" ON "Image" USING GIN ("replicateIds");
+
+-- CreateIndex
+CREATE INDEX "Job_turn_imageId_idx" ON "Job"("turn", "imageId");
+
+-- CreateIndex
+CREATE INDEX "Job_lane_turn_idx" ON "Job"("lane", "turn");
 
 -- CreateIndex
 CREATE INDEX "Leaf_replicateId_idx" ON "Leaf"("replicateId");
@@ -350,6 +592,9 @@ CREATE UNIQUE INDEX "Observation_measuredGradeId_key" ON "Observation"("measured
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Observation_modelGradeId_key" ON "Observation"("modelGradeId");
+
+-- CreateIndex
+CREATE INDEX "Observation_importId_idx" ON "Observation"("importId");
 
 -- CreateIndex
 CREATE INDEX "Observation_imageId_idx" ON "Observation"("imageId");
@@ -385,10 +630,43 @@ CREATE INDEX "Validation_modelSha256_idx" ON "Validation"("modelSha256");
 CREATE INDEX "ValidationScore_validationId_idx" ON "ValidationScore"("validationId");
 
 -- AddForeignKey
+ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "Person"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "Person"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_authorId_fkey" FOREIGN KEY ("authorId") REFERENCES "Person"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "Person"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Member" ADD CONSTRAINT "Member_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Member" ADD CONSTRAINT "Member_userId_fkey" FOREIGN KEY ("userId") REFERENCES "Person"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PostedScore" ADD CONSTRAINT "PostedScore_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PostedPhoto" ADD CONSTRAINT "PostedPhoto_replicateId_fkey" FOREIGN KEY ("replicateId") REFERENCES "Replicate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Cultivar" ADD CONSTRAINT "Cultivar_sameAsId_fkey" FOREIGN KEY ("sameAsId") REFERENCES "Cultivar"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ModelVersion" ADD CONSTRAINT "ModelVersion_modelSha256_fkey" FOREIGN KEY ("modelSha256") REFERENCES "Model"("sha256") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Snapshot" ADD CONSTRAINT "Snapshot_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SnapshotPage" ADD CONSTRAINT "SnapshotPage_snapshotId_fkey" FOREIGN KEY ("snapshotId") REFERENCES "Snapshot"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScoreImport" ADD CONSTRAINT "ScoreImport_experimentId_fkey" FOREIGN KEY ("experimentId") REFERENCES "Experiment"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Experiment" ADD CONSTRAINT "Experiment_protocolId_fkey" FOREIGN KEY ("protocolId") REFERENCES "Protocol"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -446,6 +724,9 @@ ALTER TABLE "Observation" ADD CONSTRAINT "Observation_measuredGradeId_fkey" FORE
 
 -- AddForeignKey
 ALTER TABLE "Observation" ADD CONSTRAINT "Observation_modelGradeId_fkey" FOREIGN KEY ("modelGradeId") REFERENCES "Grade"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Observation" ADD CONSTRAINT "Observation_importId_fkey" FOREIGN KEY ("importId") REFERENCES "ScoreImport"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Grade" ADD CONSTRAINT "Grade_observationId_fkey" FOREIGN KEY ("observationId") REFERENCES "Observation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -1,3 +1,0 @@
--- AlterTable
-ALTER TABLE "Image" ADD COLUMN     "perspective" JSONB,
-ADD COLUMN     "question" JSONB;
