@@ -59,4 +59,5 @@ def test_the_apple_graphs_agree_with_pytorch(tmp_path):
     assert np.abs(chances - 255 * leaning.softmax(1).numpy()).max() < 1.5
     assert diseases.shape == (1, len(DISEASES), 96, 160)
     assert [f.shape for f in features] == [f.shape for f in reading.features]
-    assert np.abs(run("diagnosis.onnx")[0] - (logits / 2).softmax(1).numpy()).max() < 1e-3
+    # Untrained, its logits reach 30, so weights stored in 16 bits show in the third decimal.
+    assert np.abs(run("diagnosis.onnx")[0] - (logits / 2).softmax(1).numpy()).max() < 1e-2
