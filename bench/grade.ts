@@ -1,10 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { trayOf } from '../packages/inference/src/draw/testing.ts';
-import { drawTray } from '../packages/inference/src/draw/tray.ts';
-import { fromRaw, sharp } from '../packages/inference/src/photo/sharp.ts';
+import { sharp } from '../packages/inference/src/photo/sharp.ts';
 import { cpuSeconds } from './cpu-time.ts';
+import { trayJpeg } from './trays.ts';
 
 // Times `leafgrade grade` as a whole process, beside a bare decoding of the same JPEG.
 
@@ -15,13 +14,6 @@ const CASES = [
   { megapixels: 100, leaves: 8, copies: 6 },
 ];
 const root = mkdtempSync(join(tmpdir(), 'leafgrade-bench-'));
-
-function trayJpeg(megapixels: number, leaves: number): Promise<Buffer> {
-  const severities = Array.from({ length: leaves }, (_, index) => (index * 37) % 80);
-  const tray = drawTray(trayOf(severities, 1, { pitch: Math.round(2400 / Math.sqrt(leaves)) }));
-  const width = Math.round(Math.sqrt((1e6 * megapixels * tray.width) / tray.height));
-  return fromRaw(tray).resize(width).jpeg({ quality: 92 }).toBuffer();
-}
 
 async function decodingMs(jpeg: Buffer): Promise<number> {
   const before = process.cpuUsage();

@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { percentile, served, timed } from '../serve.ts';
 import { seedScores } from './seed.ts';
 
 // Times an analysis through GraphQL, and how long it makes a small request wait.
@@ -15,33 +14,11 @@ const data = process.argv[2] ?? (await mkdtemp(join(tmpdir(), 'leafgrade-bench-'
 async function withServer<Result>(
   use: (ask: (query: string) => Promise<number>) => Promise<Result>,
 ): Promise<Result> {
-  const server = spawn(process.execPath, [
-    'bin/leafgrade.js',
-    'serve',
-    '--port',
-    '0',
-    '--data',
-    data,
-  ]);
-  const url = /http:\S+/.exec(String(await once(server.stdout, 'data')))![0];
-  const token = (await readFile(join(data, 'admin-token'), 'utf8')).trim();
-  try {
-    return await use(async (query) => {
-      const started = performance.now();
-      const headers = { 'content-type': 'application/json', authorization: `Bearer ${token}` };
-      const { errors } = await (
-        await fetch(`${url}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) })
-      ).json();
-      if (errors) throw new Error(errors[0].message);
-      return performance.now() - started;
-    });
-  } finally {
-    server.kill();
-    await once(server, 'exit');
-  }
+  const server = await served(data, { DATABASE_URL: process.env.DATABASE_URL });
+  return use((query) => timed(() => server.ask(query))).finally(server.stop);
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+const median = (values: number[]) => percentile(values, 0.5);
 
 await withServer(async (ask) => {
   for (const size of SIZES)
