@@ -7,6 +7,7 @@ import { openDatabase } from '../apps/api/src/db/database.ts';
 import { openEmbedded } from '../apps/api/src/db/embedded.ts';
 import { migrate } from '../apps/api/src/db/migrate.ts';
 import { openSyncingPglite } from '../apps/api/src/db/pglite.ts';
+import { tidy } from '../apps/api/src/db/upkeep.ts';
 import { JobQueue } from '../apps/api/src/jobs/queue.ts';
 import { serve } from './support/command.ts';
 import { onBothDatabases } from './support/databases.ts';
@@ -20,6 +21,15 @@ test('the embedded database syncs every commit to the disk', async () => {
   expect(fsync.mock.calls.length).toBeGreaterThanOrEqual(5);
   fsync.mockRestore();
   await database.close();
+});
+
+test('the embedded database keeps statistics of tables that grow', async () => {
+  const { pool, close } = await openEmbedded(join(await folderOf(), 'db'));
+  await pool.query('CREATE TABLE "T" AS SELECT generate_series(1, 5000) AS n');
+  await tidy(pool);
+  const { rows } = await pool.query(`SELECT reltuples FROM pg_class WHERE relname = 'T'`);
+  await close();
+  expect(rows).toEqual([{ reltuples: 5000 }]);
 });
 
 onBothDatabases((newDatabase) => {

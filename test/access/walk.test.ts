@@ -294,12 +294,26 @@ describe('with a restricted experiment beside an open one', () => {
     }
   });
 
+  /** Any edit makes the server work results out afresh, which must change nothing. */
+  async function expectNothingStale(after) {
+    const results = () =>
+      server.post(`{ experiment(id: ${secret.experiment}) {
+        monitor { done leaves toReview alerts { message dismissedBy } }
+        analysis { headline methods notes { message } cultivars { nodes { cultivar role observed } } } } }`);
+    const remembered = await results();
+    await server.post(
+      `mutation { updateEntry(experimentId: ${secret.experiment}, cultivar: "Orla", note: "${after}") { note } }`,
+    );
+    expect.soft(await results(), `results after ${after}`).toEqual(remembered);
+  }
+
   test('the least of those whom a rule allows gets through, with the same ids', async () => {
     for (const { name, who, takesIds, send } of CALLS) {
       if (ONLY_REFUSED.includes(name)) continue;
       const [least] = ALLOWED[who];
       for (const person of who === 'reader' ? [least, 'readOnlyToken'] : [least]) {
         const reply = await send(people[person], secret);
+        if (who !== 'reader') await expectNothingStale(name);
         const passable = [undefined, 'BAD_INPUT', 'CONFLICT', ...(takesIds ? [] : ['NOT_FOUND'])];
         expect
           .soft(passable, `${name} as ${person}: ${reply.text.slice(0, 200)}`)

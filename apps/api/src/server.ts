@@ -17,6 +17,7 @@ import { installProtocols } from './services/catalogue.ts';
 import { installShippedModels } from './services/models/store.ts';
 import { type AlertSettings, channelsOf } from './services/monitor/channels.ts';
 import { startNotifier } from './services/monitor/notifier.ts';
+import { Memory } from './services/remember.ts';
 import { clearUnfinishedImports } from './services/scores/imports.ts';
 import { type Running, starting } from './starting.ts';
 import { adminTokenOf } from './storage/admin-token.ts';
@@ -88,7 +89,19 @@ export function startServer(options: ServerOptions): Promise<Server> {
     const apollo = await startApollo();
     onClose(() => apollo.stop());
 
-    const resources = { db, turns, files, pictures, pool, analyst, queue, shipped, publicUrl };
+    const memory = new Memory();
+    const resources = {
+      memory,
+      db,
+      turns,
+      files,
+      pictures,
+      pool,
+      analyst,
+      queue,
+      shipped,
+      publicUrl,
+    };
     const adminToken = await adminTokenOf(data);
     const secret = sharedSecret ?? adminToken;
     const gate = { adminToken, secret, sessions: new Sessions(db, secret) };

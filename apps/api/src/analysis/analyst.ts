@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { LRUCache } from 'lru-cache';
 import { Tinypool } from 'tinypool';
 import { resultOf } from '#grading';
 import { installedPath } from '../installation.ts';
@@ -7,12 +6,6 @@ import type { Tasks } from './worker.ts';
 
 /** Runs statistics, and reads tables, in other threads, so that large ones hold up no request. */
 export class Analyst {
-  /** A page asks several things of one analysis. */
-  readonly recent = new LRUCache<string, Promise<unknown>>({
-    max: 32,
-    ttl: 300_000,
-    ttlAutopurge: true,
-  });
   private readonly pool = new Tinypool({
     filename: installedPath('dist/analysis-worker.js'),
     execArgv: [],

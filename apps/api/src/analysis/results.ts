@@ -3,9 +3,9 @@ import { type Analysis, type CultivarResult, describeMethods, type LeafRow } fro
 import type { Context } from '../services/context.ts';
 import { type Trial, trialById } from '../services/editing.ts';
 import { notFound } from '../services/names.ts';
-import { remembered } from '../services/remember.ts';
+import { wholeLedger } from '../services/remember.ts';
 import { type DiseaseSummary, diseaseSummaries, levelCounts, type Shares } from './diseases.ts';
-import { type Ledger, ledgerOf } from './ledger.ts';
+import type { Ledger } from './ledger.ts';
 import { isLesionTrait } from './sites.ts';
 import { checkComparable, type Settings, type Study, studyOf } from './study.ts';
 
@@ -78,8 +78,11 @@ export async function resultsOf(
     );
   const experiments = await Promise.all(ids.map((id) => trialById(context, id)));
   checkComparable(experiments);
-  return remembered(context, ['results', ids, settings], () =>
-    workOut(context, experiments, settings),
+  return context.memory.recall(
+    experiments,
+    ['results', settings],
+    () => workOut(context, experiments, settings),
+    ({ study }) => study.rows.length,
   );
 }
 
@@ -95,12 +98,13 @@ function ofDisease(disease: string | null, analysis: Analysis): Analysis {
 }
 
 async function workOut(
-  { db, analyst }: Context,
+  context: Context,
   experiments: Trial[],
   settings: Settings,
 ): Promise<Results> {
+  const { db, analyst } = context;
   const ledgers: Ledger[] = [];
-  for (const experiment of experiments) ledgers.push(await ledgerOf(db, experiment));
+  for (const experiment of experiments) ledgers.push(await wholeLedger(context, experiment));
   const study = await studyOf(db, ledgers, settings);
   const analysis = ofDisease(
     study.disease,

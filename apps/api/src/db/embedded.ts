@@ -5,6 +5,7 @@ import { Duplex } from 'node:stream';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import pg from 'pg';
 import { installedPath } from '../installation.ts';
+import { startUpkeep } from './upkeep.ts';
 
 export interface Connection {
   pool: pg.Pool;
@@ -86,9 +87,11 @@ export async function openEmbedded(folder: string): Promise<Connection> {
     max: 1,
     idleTimeoutMillis: 0,
   });
+  const stopUpkeep = startUpkeep(pool);
   return {
     pool,
     async close() {
+      await stopUpkeep();
       await pool.end();
       await stopWorker(worker);
     },

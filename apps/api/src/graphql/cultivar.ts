@@ -35,6 +35,7 @@ const CultivarType = builder.prismaObject('Cultivar', {
     entries: t.relatedConnection('entries', {
       description: 'Its part in each experiment, newest first.',
       cursor: 'id',
+      totalCount: true,
       query: (_, context) => ({ where: { experiment: visible(context) }, orderBy: { id: 'desc' } }),
     }),
   }),

@@ -1,13 +1,14 @@
 import { UserError } from '#grading';
 import type { InferencePool, Shape } from '#inference';
 import type { Db, Transaction } from '../db/database.ts';
-import { trialWhere } from '../services/editing.ts';
+import { takeTurn, trialWhere } from '../services/editing.ts';
 import type { FileStore } from '../storage/file-store.ts';
 import { JobQueue } from './queue.ts';
 import { storeResult } from './store-result.ts';
 
 /** A photo that fails to be graded again keeps the grades that it has. */
 async function fail(db: Transaction, id: number, message: string): Promise<void> {
+  await takeTurn(db, (await db.image.findUniqueOrThrow({ where: { id } })).experimentId);
   await db.image.update({ where: { id }, data: { message } });
   await db.image.updateMany({ where: { id, state: 'QUEUED' }, data: { state: 'FAILED' } });
 }

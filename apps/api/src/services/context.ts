@@ -7,6 +7,7 @@ import type { JobQueue } from '../jobs/queue.ts';
 import type { FileStore } from '../storage/file-store.ts';
 import type { PictureCache } from '../storage/picture-cache.ts';
 import type { User } from './access.ts';
+import type { Memory } from './remember.ts';
 
 /** What all requests share. */
 export interface Resources {
@@ -16,6 +17,7 @@ export interface Resources {
   pictures: PictureCache;
   pool: InferencePool;
   analyst: Analyst;
+  memory: Memory;
   queue: JobQueue;
   /** The SHA-256 of the model that came with this release for a protocol. */
   shipped(protocol: Protocol): string;

@@ -53,9 +53,12 @@ export function trialById(context: Context, id: number): Promise<Trial> {
   return trialWhere(context.db, { id, ...visible(context) });
 }
 
-/** Changes to one experiment take turns, so that two at once cannot both be the first. */
+/**
+ * Changes to one experiment take turns, so that two at once cannot both be the first. Every change
+ * must take one, or results that are remembered from before it would still be given.
+ */
 export async function takeTurn(db: Transaction, id: number): Promise<void> {
-  await db.$executeRaw`SELECT 1 FROM "Experiment" WHERE id = ${id} FOR NO KEY UPDATE`;
+  await db.$executeRaw`UPDATE "Experiment" SET revision = revision + 1 WHERE id = ${id}`;
 }
 
 export function checkUnlocked({ name, lockedAt }: Pick<Experiment, 'name' | 'lockedAt'>): void {

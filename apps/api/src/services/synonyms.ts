@@ -3,7 +3,7 @@ import type { Transaction } from '../db/database.ts';
 import type { Cultivar, Prisma } from '../generated/prisma/client.ts';
 import { permitted, requireRole, type User } from './access.ts';
 import type { Context } from './context.ts';
-import { cultivarCalled, cultivarsFor, knownCultivars, visibleCultivars } from './cultivars.ts';
+import { cultivarCalled, cultivarsFor, visibleCultivars } from './cultivars.ts';
 import { checkUnlocked, takeTurn } from './editing.ts';
 import { Journal } from './journal.ts';
 import { notFound } from './names.ts';
@@ -32,16 +32,25 @@ async function affectedExperiments(
   return ids;
 }
 
+function visibleCultivar(
+  db: Transaction,
+  context: Context,
+  name: string,
+): Promise<Cultivar | null> {
+  return db.cultivar.findFirst({
+    where: { ...cultivarCalled(name), ...visibleCultivars(context) },
+  });
+}
+
 async function cultivarToChange(
   db: Transaction,
   context: Context,
   name: string,
 ): Promise<Cultivar> {
-  const where = { ...cultivarCalled(name), ...visibleCultivars(context) };
-  return (await db.cultivar.findFirst({ where })) ?? notFound(`cultivar as "${name}"`);
+  return (await visibleCultivar(db, context, name)) ?? notFound(`cultivar as "${name}"`);
 }
 
-/** Merging into a name that is new renames a cultivar, and its old name becomes a synonym. */
+/** Merging into a new name renames a cultivar. A hidden name is taken alike, or that would give it away. */
 async function newName(
   db: Transaction,
   context: Context,
@@ -56,6 +65,7 @@ async function moveEntries(db: Transaction, from: Cultivar, to: Cultivar): Promi
   for (const { id, experimentId, role, decision, note } of await db.entry.findMany({
     where: { cultivarId: from.id },
   })) {
+    await takeTurn(db, experimentId);
     const place = { experimentId, cultivarId: to.id };
     const kept = await db.entry.findFirst({ where: place });
     await db.entry.delete({ where: { id } });
@@ -84,9 +94,8 @@ export async function mergeCultivars(
   requireRole(context, 'EDITOR');
   const { user } = context;
   return context.db.$transaction(async (db) => {
-    const to = (await knownCultivars(db, [into])).size
-      ? await cultivarToChange(db, context, into)
-      : await newName(db, context, name, into);
+    const to =
+      (await visibleCultivar(db, context, into)) ?? (await newName(db, context, name, into));
     const [from = notFound('cultivar')] = await cultivarsFor(db, [name]);
     if (from.id === to.id) return to;
     if (from.key !== nameKey(name))

@@ -8,7 +8,7 @@ const LEFT_BEHIND = {
   Isolate: ['key', 'mock'],
   Replicate: ['mergedFromId'],
   Change: ['patches'],
-  Experiment: ['key', 'protocolId', 'deletedAt', 'staging'],
+  Experiment: ['key', 'protocolId', 'deletedAt', 'staging', 'revision'],
 };
 
 test('each column of the database is in an archive, or is left out on purpose', () => {

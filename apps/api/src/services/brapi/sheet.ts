@@ -6,7 +6,6 @@ import type { Transaction } from '../../db/database.ts';
 import type { PostedScore } from '../../generated/prisma/client.ts';
 import type { Context } from '../context.ts';
 import { type Trial, trialById } from '../editing.ts';
-import { remembered } from '../remember.ts';
 import { type Measure, observationId } from './ids.ts';
 
 /** A leaf on one day, read or only planned. */
@@ -132,5 +131,11 @@ export async function readSheet(
 /** Field Book asks for all of a list's pages at once, and they share one reading. */
 export async function sheetOf(context: Context, id: number): Promise<Sheet> {
   const experiment = await trialById(context, id);
-  return remembered(context, ['sheet', id], () => readSheet(context.db, experiment));
+  return context.memory.recall(
+    [experiment],
+    ['sheet'],
+    () => readSheet(context.db, experiment),
+    ({ replicates }) =>
+      replicates.flatMap(({ leaves }) => leaves).flatMap(({ cells }) => cells).length,
+  );
 }

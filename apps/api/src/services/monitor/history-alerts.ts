@@ -1,9 +1,9 @@
 import { groupBy, mean, median, TRANSFORMS } from '#statistics';
-import { controlDayOf, type Ledger, ledgerOf } from '../../analysis/ledger.ts';
+import { controlDayOf, type Ledger } from '../../analysis/ledger.ts';
 import { visible } from '../access.ts';
 import type { Context } from '../context.ts';
-import { trialById } from '../editing.ts';
-import { remembered } from '../remember.ts';
+import { type Trial, trialById } from '../editing.ts';
+import { wholeLedger } from '../remember.ts';
 import { type Alert, alert, pageOf, percent } from './alert.ts';
 import { type Tray, traysOf } from './trays.ts';
 
@@ -16,8 +16,9 @@ const LEAST_SHARED = 3;
 type Levels = Map<string, { cultivar: string; isolate: string | null; angle: number }>;
 
 /** Each cultivar with each isolate, on the control day or else the last. */
-function levelsOf({ experiment }: Ledger, trays: Tray[]): Levels {
-  const inoculated = trays.filter(({ unit }) => !unit.mock);
+function levelsIn(ledger: Ledger): Levels {
+  const { experiment } = ledger;
+  const inoculated = traysOf(ledger).filter(({ unit }) => !unit.mock);
   const days = new Set(inoculated.map(({ dpi }) => dpi ?? -1));
   const controlDay = controlDayOf(experiment) ?? -1;
   if (experiment.plan && !days.has(controlDay)) return new Map();
@@ -43,14 +44,19 @@ function levelsOf({ experiment }: Ledger, trays: Tray[]): Levels {
   );
 }
 
+function levelsOf(context: Context, experiment: Pick<Trial, 'id' | 'revision'>): Promise<Levels> {
+  return context.memory.recall(
+    [experiment],
+    ['levels'],
+    async () => levelsIn(await wholeLedger(context, await trialById(context, experiment.id))),
+    ({ size }) => size,
+  );
+}
+
 /** Disease pressure differs between trials, so each is shifted by how the shared cultivars moved. */
-export async function historyAlerts(
-  context: Context,
-  ledger: Ledger,
-  trays: Tray[],
-): Promise<Alert[]> {
-  const { id, protocol, generated } = ledger.experiment;
-  const levels = levelsOf(ledger, trays);
+export async function historyAlerts(context: Context, experiment: Trial): Promise<Alert[]> {
+  const { id, protocol, generated } = experiment;
+  const levels = await levelsOf(context, experiment);
   if (generated || levels.size < LEAST_SHARED) return [];
   const earlier = await context.db.experiment.findMany({
     where: {
@@ -61,15 +67,13 @@ export async function historyAlerts(
       observations: { some: {} },
       entries: { some: { role: null, cultivar: { entries: { some: { experimentId: id } } } } },
     },
+    select: { id: true, revision: true },
     orderBy: { id: 'desc' },
     take: TRIALS_COMPARED,
   });
   const expected = new Map<string, number[]>();
   for (const other of earlier) {
-    const then = await remembered(context, ['levels', other.id], async () => {
-      const its = await ledgerOf(context.db, await trialById(context, other.id));
-      return levelsOf(its, traysOf(its));
-    });
+    const then = await levelsOf(context, other);
     const shared = [...levels].flatMap(([key, now]) =>
       then.has(key) ? [{ key, now: now.angle, was: then.get(key)?.angle ?? 0 }] : [],
     );

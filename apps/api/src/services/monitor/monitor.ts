@@ -1,11 +1,11 @@
-import { type Ledger, ledgerOf } from '../../analysis/ledger.ts';
+import type { Ledger } from '../../analysis/ledger.ts';
 import { studyOf } from '../../analysis/study.ts';
 import type { Context } from '../context.ts';
 import { today } from '../dates.ts';
-import { editing, trialById } from '../editing.ts';
+import { editing, type Trial, trialById } from '../editing.ts';
 import { IN_USE } from '../images.ts';
 import { cleanText } from '../names.ts';
-import { remembered } from '../remember.ts';
+import { wholeLedger } from '../remember.ts';
 import { reviewQueue, type Waiting } from '../review/queue.ts';
 import type { Alert } from './alert.ts';
 import { controlAlerts } from './control-alerts.ts';
@@ -23,40 +23,50 @@ export interface Monitor {
   alerts: (Alert & { dismissedBy: string | null; sentBy: string[] })[];
 }
 
+/** All that rests on the experiment alone. */
+async function standingOf(context: Context, experiment: Trial) {
+  const [{ db }, { id }] = [context, experiment];
+  const ledger = await wholeLedger(context, experiment);
+  const images = await db.image.findMany({
+    where: { experimentId: id, ...IN_USE },
+    select: { id: true, state: true, replicateIds: true, dpi: true },
+  });
+  const schedule = scheduleOf(ledger, images, today());
+  return {
+    ledger,
+    schedule,
+    queue: reviewQueue(ledger),
+    poorPhotos: poorPhotos(ledger),
+    ofResults: [
+      ...controlAlerts(ledger, await studyOf(db, [ledger], { trait: 'severity' })),
+      ...replicateAlerts(id, traysOf(ledger)),
+    ],
+    ofPhotos: photoAlerts(ledger, images, schedule),
+  };
+}
+
 /** How an experiment stands against its plan, and what is wrong with it. */
 export async function monitorOf(context: Context, id: number): Promise<Monitor> {
-  const { db, user } = context;
   const experiment = await trialById(context, id);
+  const { ofResults, ofPhotos, ...standing } = await context.memory.recall(
+    [experiment],
+    ['standing', today()],
+    () => standingOf(context, experiment),
+    ({ ledger }) => ledger.readings.length,
+  );
   // A cultivar's history is that of the experiments which this user may see.
-  return remembered(context, ['monitor', id, user.id, user.role, today()], async () => {
-    const ledger = await ledgerOf(db, experiment);
-    const images = await db.image.findMany({
-      where: { experimentId: id, ...IN_USE },
-      select: { id: true, state: true, replicateIds: true, dpi: true },
-    });
-    const [trays, schedule] = [traysOf(ledger), scheduleOf(ledger, images, today())];
-    const alerts = [
-      ...controlAlerts(ledger, await studyOf(db, [ledger], { trait: 'severity' })),
-      ...replicateAlerts(id, trays),
-      ...(await historyAlerts(context, ledger, trays)),
-      ...photoAlerts(ledger, images, schedule),
-    ];
-    const handled = new Map(
-      (await db.alert.findMany({ where: { experimentId: id } })).map((row) => [row.key, row]),
-    );
-    return {
-      ledger,
-      schedule,
-      queue: reviewQueue(ledger),
-      poorPhotos: poorPhotos(ledger),
-      alerts: alerts.map((alert) => ({
-        dismissedBy: null,
-        sentBy: [],
-        ...handled.get(alert.key),
-        ...alert,
-      })),
-    };
-  });
+  const alerts = [...ofResults, ...(await historyAlerts(context, experiment)), ...ofPhotos];
+  const rows = await context.db.alert.findMany({ where: { experimentId: id } });
+  const handled = new Map(rows.map((row) => [row.key, row]));
+  return {
+    ...standing,
+    alerts: alerts.map((alert) => ({
+      dismissedBy: null,
+      sentBy: [],
+      ...handled.get(alert.key),
+      ...alert,
+    })),
+  };
 }
 
 /** A dismissed alert is still listed, apart from the others, while its cause lasts. */

@@ -19,10 +19,11 @@ import { Loaded, Missing, Title } from '../../ui/states.tsx';
 import { href, useUrl } from '../../ui/url.ts';
 
 const CultivarQuery = graphql(
-  `query Cultivar($name: String!) {
+  `query Cultivar($name: String!, $first: Int!) {
     cultivar(name: $name) {
       name synonyms nearMisses
-      entries(first: 500) {
+      entries(first: $first) {
+        totalCount pageInfo { hasNextPage }
         nodes {
           role decision note
           experiment {
@@ -42,6 +43,10 @@ const CultivarQuery = graphql(
   }`,
   [LeafFields],
 );
+
+/** Each experiment that is shown has to be analysed, and a check is in hundreds. */
+const AT_FIRST = 12;
+const AT_MOST = 384;
 
 type Cultivar = NonNullable<ResultOf<typeof CultivarQuery>['cultivar']>;
 
@@ -118,11 +123,11 @@ function summaryOf(cultivar: Cultivar): string {
 /** A real cultivar may share its name with one of the example trial's. */
 function withoutExample(cultivar: Cultivar): Cultivar {
   const nodes = cultivar.entries.nodes.filter(({ experiment }) => !experiment.generated);
-  return nodes.length ? { ...cultivar, entries: { nodes } } : cultivar;
+  return nodes.length ? { ...cultivar, entries: { ...cultivar.entries, nodes } } : cultivar;
 }
 
-function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
-  const entries = cultivar.entries.nodes;
+function CultivarView({ cultivar, first }: { cultivar: Cultivar; first: number }): ReactNode {
+  const { nodes: entries, pageInfo, totalCount } = cultivar.entries;
   const experiments = entries.map(({ experiment }) => experiment);
   const alike = experiments
     .filter(({ protocol }) => protocol.name === experiments[0]?.protocol.name)
@@ -139,6 +144,16 @@ function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
         )}
       </header>
       <p className="headline">{summaryOf(cultivar)}</p>
+      {pageInfo.hasNextPage && (
+        <p className="notice">
+          These are the latest {first} of its {totalCount} experiments.{' '}
+          {first < AT_MOST && (
+            <Link href={href('/cultivar/', { name: cultivar.name, latest: 2 * first })}>
+              Show more
+            </Link>
+          )}
+        </p>
+      )}
       <History cultivar={cultivar} />
       {entries.map(
         ({ experiment: { id, name, createdAt, protocol, analysis }, role, decision, note }) => (
@@ -174,12 +189,14 @@ function CultivarView({ cultivar }: { cultivar: Cultivar }): ReactNode {
 }
 
 export default function CultivarPage(): ReactNode {
-  const query = useData(CultivarQuery, { name: useUrl().text('name') ?? '' });
+  const url = useUrl();
+  const first = url.number('latest') ?? AT_FIRST;
+  const query = useData(CultivarQuery, { name: url.text('name') ?? '', first });
   return (
     <Loaded query={query}>
       {({ cultivar }) =>
         cultivar ? (
-          <CultivarView cultivar={withoutExample(cultivar)} />
+          <CultivarView cultivar={withoutExample(cultivar)} first={first} />
         ) : (
           <Missing what="cultivar" />
         )

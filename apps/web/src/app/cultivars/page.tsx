@@ -13,7 +13,7 @@ const CultivarsQuery = graphql(`
     cultivars(containing: $find, first: 100, after: $after) {
       totalCount
       pageInfo { hasNextPage endCursor }
-      nodes { name entries { nodes { experiment { name } } } }
+      nodes { name entries(first: 5) { totalCount nodes { experiment { name } } } }
     }
   }
 `);
@@ -56,7 +56,15 @@ export default function CultivarsPage(): ReactNode {
                           {name}
                         </Link>
                       </th>
-                      <td>{entries.nodes.map(({ experiment }) => experiment.name).join(' · ')}</td>
+                      <td>
+                        {entries.nodes.map(({ experiment }) => experiment.name).join(' · ')}
+                        {entries.totalCount > entries.nodes.length && (
+                          <span className="muted">
+                            {' '}
+                            and {entries.totalCount - entries.nodes.length} earlier
+                          </span>
+                        )}
+                      </td>
                     </tr>
                   ))}
                 </tbody>

@@ -269,6 +269,7 @@ CREATE TABLE "Experiment" (
     "lockedBy" TEXT,
     "deletedAt" TIMESTAMPTZ,
     "staging" BOOLEAN NOT NULL DEFAULT false,
+    "revision" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Experiment_pkey" PRIMARY KEY ("id")
 );
