@@ -62,7 +62,8 @@ test('a wrong leaf count is flagged, and its leaves still count', async () => {
   ]);
   expect(await run('Counts', await folderOf(Object.fromEntries(files)))).toMatchObject({
     code: 0,
-    stderr: 'warning: Orla, replicate 3 has 1 leaf, where most have 2.\n',
+    stderr:
+      '"Counts" is a new experiment, which everyone with an account can see.\nwarning: Orla, replicate 3 has 1 leaf, where most have 2.\n',
   });
   expect(await exported('Counts')).toHaveLength(7);
 });

@@ -39,9 +39,9 @@ await withServer(async (ask) => {
       const ranking =
         'cultivars(first: 5000) { nodes { cultivar verdict adjusted { value lower upper } } }';
       const analysis = async () => {
-        // Any change makes the server work the analysis out afresh.
+        // Any change to the experiment makes the server work the analysis out afresh.
         await ask(
-          `mutation { updateEntry(experimentId: 1, cultivar: "Clone 2", note: "${++changes}") { note } }`,
+          `mutation { updateEntry(experimentId: ${index + 1}, cultivar: "Clone 2", note: "${++changes}") { note } }`,
         );
         return ask(`{ analysis(experimentIds: [${index + 1}]) { headline ${ranking} } }`);
       };

@@ -67,11 +67,13 @@ export async function daysOf(
   { db }: Context,
   ids: readonly number[],
 ): Promise<(number | null)[][]> {
-  const days = await db.observation.groupBy({
-    by: ['experimentId', 'dpi'],
-    where: { experimentId: { in: [...ids] }, ...PRESENT },
-    orderBy: { dpi: 'asc' },
-  });
+  // Prisma's form of this joins the photos of all experiments.
+  const days = await db.$queryRaw<{ experimentId: number; dpi: number | null }[]>`
+    SELECT DISTINCT "experimentId", dpi FROM "Observation" o
+    WHERE "experimentId" = ANY(${ids}::int[]) AND NOT removed AND NOT EXISTS (
+      SELECT FROM "Image" i
+      WHERE i.id = o."imageId" AND i."experimentId" = ANY(${ids}::int[]) AND "withdrawnAt" IS NOT NULL)
+    ORDER BY dpi`;
   return ids.map((id) => days.filter((day) => day.experimentId === id).map(({ dpi }) => dpi));
 }
 
