@@ -34,3 +34,10 @@ export function blockName(name: string): string | null {
   const [, container, number] = CONTAINER.exec(text) ?? [];
   return number ? `${container} ${plainMark(number)}` : null;
 }
+
+/** Without accents and punctuation. That between digits stays: clones 1-12 and 11-2 differ. */
+export function looseKey(name: string): string {
+  return nameKey(name)
+    .normalize('NFD')
+    .replace(/\p{M}|(?<!\d)\p{P}|\p{P}(?!\d)/gu, '');
+}

@@ -1,5 +1,5 @@
-import { namesMock, UserError } from '#grading';
-import { CHECK_ROLES, type CheckRole, type LeafRow } from '#statistics';
+import { looseKey, namesMock, UserError } from '#grading';
+import { CHECK_ROLES, type CheckRole, groupBy, type LeafRow } from '#statistics';
 import type { CellReader } from './cells.ts';
 import { dateReader } from './dates.ts';
 import { withoutEscape } from './escape.ts';
@@ -180,6 +180,11 @@ export function readRows(layout: Layout, reader: CellReader): TableRow[] {
   }
   const merged = [...cultivars.merged].map(([spelling, name]) => `"${spelling}" as "${name}"`);
   if (merged.length > 0) warnings.push(`Spellings were merged: ${firstFew(merged)}.`);
+  const alike = [...groupBy(new Set(rows.map((row) => row.cultivar)), looseKey).values()]
+    .filter((names) => names.length > 1)
+    .map((names) => names.map((name) => `"${name}"`).join(' and '));
+  if (alike.length > 0)
+    warnings.push(`These were read as different cultivars: ${firstFew(alike)}.`);
   return rows;
 }
 

@@ -271,3 +271,8 @@ test('an unknown column that parts the rows of each replicate is pointed out', a
   const text = 'cv,rep,Blatt,kg,sev\nA,1,1,7,4\nA,1,2,8,9\nB,1,1,6,3\nB,1,2,5,5';
   expect((await readStrictly(text)).warnings).toEqual([expect.stringMatching(/differ in "Blatt"/)]);
 });
+
+test('names that differ only by a full stop or an accent are pointed out', async () => {
+  const { warnings } = await readStrictly('cv,rep,sev\nCara,1,4\nCara.,2,5\n1-12,1,3\n11-2,1,3');
+  expect(warnings).toEqual(['These were read as different cultivars: "Cara" and "Cara.".']);
+});

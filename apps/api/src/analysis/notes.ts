@@ -1,7 +1,6 @@
-import { counted } from '#grading';
+import { counted, looseKey } from '#grading';
 import { groupBy, type Note, type NoteCode, warning } from '#statistics';
 import type { Transaction } from '../db/database.ts';
-import { looseKey } from '../services/cultivars.ts';
 import { IN_USE } from '../services/images.ts';
 import type { Reading } from './ledger.ts';
 

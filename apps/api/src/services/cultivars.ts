@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { nameKey } from '#grading';
+import { looseKey, nameKey } from '#grading';
 import type { Transaction } from '../db/database.ts';
 import type { Cultivar, Prisma } from '../generated/prisma/client.ts';
 import { visible } from './access.ts';
@@ -38,13 +38,6 @@ export async function cultivarsFor(db: Transaction, typed: string[]): Promise<Cu
   });
   const known = await knownCultivars(db, names);
   return names.map((name) => known.get(nameKey(name)) ?? notFound('cultivar'));
-}
-
-/** Without accents and punctuation. That between digits stays: clones 1-12 and 11-2 differ. */
-export function looseKey(name: string): string {
-  return nameKey(name)
-    .normalize('NFD')
-    .replace(/\p{M}|(?<!\d)\p{P}|\p{P}(?!\d)/gu, '');
 }
 
 /** Finds the names that one may be a slip for. Numbers must agree: clones often differ in one digit. */

@@ -145,29 +145,19 @@ function ReviewView({ experiment }: { experiment: Experiment }): ReactNode {
   const counts = useData(CountsQuery, { id }).data?.experiment?.monitor;
   return (
     <>
-      <div className="row spread">
-        <p role="status">
-          <strong>
-            {counts
-              ? `${counts.toReview ? counted(counts.toReview, 'leaf needs', 'leaves need') : 'No leaf needs'} a look.`
-              : '…'}
-          </strong>{' '}
-          {counts && (
-            <span className="muted">
-              {counts.reviewed.toLocaleString('en')} of {counts.leaves.toLocaleString('en')} are
-              reviewed.
-            </span>
-          )}
-        </p>
-        <span className="row">
-          <Link href={href('/experiment/validation/', { id })}>
-            Check the model against blind scores
-          </Link>
-          <Link href={href('/models/', { protocol: experiment.protocol.name })}>
-            Teach it from corrections
-          </Link>
-        </span>
-      </div>
+      <p role="status">
+        <strong>
+          {counts
+            ? `${counts.toReview ? counted(counts.toReview, 'leaf needs', 'leaves need') : 'No leaf needs'} a look.`
+            : '…'}
+        </strong>{' '}
+        {counts && (
+          <span className="muted">
+            {counts.reviewed.toLocaleString('en')} of {counts.leaves.toLocaleString('en')} are
+            reviewed.
+          </span>
+        )}
+      </p>
       {editable ? (
         <Reviewing key={id} experiment={experiment} />
       ) : (
@@ -175,6 +165,14 @@ function ReviewView({ experiment }: { experiment: Experiment }): ReactNode {
           The experiment is locked, or you may only read it.
         </Empty>
       )}
+      <p className="row">
+        <Link href={href('/experiment/validation/', { id })}>
+          Check the model against blind scores
+        </Link>
+        <Link href={href('/models/', { protocol: experiment.protocol.name })}>
+          Teach it from corrections
+        </Link>
+      </p>
     </>
   );
 }
