@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
+import { adminTokenOf } from '#api';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -23,11 +22,9 @@ export async function started(args: string[], env: Environment) {
   return { greeting, stop };
 }
 
-/** `leafgrade serve` as a real process, with a client that sends the server's own token. */
-export async function served(data: string, env: Environment = {}, ...args: string[]) {
-  const { greeting, stop } = await started(['serve', '--port', '0', '--data', data, ...args], env);
-  const url = /http:\S+/.exec(greeting)![0];
-  const authorization = `Bearer ${(await readFile(join(data, 'admin-token'), 'utf8')).trim()}`;
+/** Sends the server's own token. */
+export async function clientOf(url: string, data: string) {
+  const authorization = `Bearer ${await adminTokenOf(data)}`;
   async function send(path: string, method = 'GET', body?: BodyInit): Promise<Response> {
     const headers = { authorization, 'content-type': 'application/json' };
     const response = await fetch(url + path, { method, body, headers });
@@ -40,6 +37,14 @@ export async function served(data: string, env: Environment = {}, ...args: strin
     if (errors) throw new Error(errors[0].message);
     return data;
   }
+  return { authorization, send, ask };
+}
+
+/** `leafgrade serve` as a real process, with its client. */
+export async function served(data: string, env: Environment = {}, ...args: string[]) {
+  const { greeting, stop } = await started(['serve', '--port', '0', '--data', data, ...args], env);
+  const url = /http:\S+/.exec(greeting)![0];
+  const { authorization, send, ask } = await clientOf(url, data);
   return {
     url,
     authorization,

@@ -2,7 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { adminTokenOf, startServer } from '#api';
+import { startServer } from '#api';
+import { clientOf } from '../serve.ts';
 import { simulatedScores } from './scores.ts';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 2000];
@@ -14,20 +15,7 @@ const { url, close } = await startServer({
   port: 0,
   databaseUrl: process.env.DATABASE_URL,
 });
-const authorization = `Bearer ${await adminTokenOf(data)}`;
-
-async function send(path: string, method = 'GET', body?: BodyInit): Promise<Response> {
-  const headers = { authorization, 'content-type': 'application/json' };
-  const response = await fetch(url + path, { method, body, headers });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
-async function ask(query: string, variables = {}) {
-  const reply = await (await send('/graphql', 'POST', JSON.stringify({ query, variables }))).json();
-  if (reply.errors) throw new Error(reply.errors[0].message);
-  return reply.data;
-}
+const { send, ask } = await clientOf(url, data);
 
 /** The CPU time is of all the server's threads, and suffers less from a busy machine. */
 async function measured(step: () => Promise<unknown>) {

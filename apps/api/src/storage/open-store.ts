@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import pLimit from 'p-limit';
@@ -10,6 +10,7 @@ import { digestOf, newSecret } from '../services/accounts/secrets.ts';
 import { Bucket, type BucketSettings } from './bucket.ts';
 import { BucketStore } from './bucket-store.ts';
 import { FileStore, nameOf } from './file-store.ts';
+import { storedText } from './stored-text.ts';
 
 /**
  * A store holds a random key, and the database its digest. So a process that is given other storage
@@ -27,10 +28,7 @@ export interface Whereabouts {
 }
 
 async function keyInFolder(folder: string): Promise<string | null> {
-  const key = await readFile(join(folder, KEY), 'utf8').catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw error;
-  });
-  return key || null;
+  return (await storedText(join(folder, KEY))) || null;
 }
 
 async function keyInBucket(bucket: Bucket): Promise<string | null> {

@@ -18,6 +18,9 @@ export interface Pose extends Point {
 /** Corners in the order top left, top right, bottom right, bottom left. */
 export type Corners = [Point, Point, Point, Point];
 
+/** A perspective: x and its two slopes, y and its two, and two for the depth. */
+type Terms = [number, number, number, number, number, number, number, number];
+
 const SAMPLES_A_MODULE = 4;
 const ROUNDS = 8;
 /** A fit that explains less of the picture's variance has lost the code, to glare or a fold. */
@@ -76,16 +79,7 @@ export function poseOf(
   const reach = Math.max(0.5, (0.5 * Math.hypot(rough[1]!, rough[4]!)) / modules.width);
   let [shape, explained] = [rough, 0];
   for (let round = 0; round < ROUNDS; round++) {
-    const [x0, xu, xv, y0, yu, yv, gu, gv] = shape as [
-      number,
-      number,
-      number,
-      number,
-      number,
-      number,
-      number,
-      number,
-    ];
+    const [x0, xu, xv, y0, yu, yv, gu, gv] = shape as Terms;
     const normal = Array.from({ length: 14 }, () => new Float64Array(15));
     let [count, total, squares] = [0, 0, 0];
     for (const [u, v, light] of template) {
@@ -126,16 +120,7 @@ export function poseOf(
     shape = shape.map((value, at) => value + step[at]!);
     if (Math.max(...step.slice(0, 6).map(Math.abs)) < 0.01) break;
   }
-  const [x, xu, xv, y, yu, yv, gu, gv] = (explained > LEAST_FIT ? shape : rough) as [
-    number,
-    number,
-    number,
-    number,
-    number,
-    number,
-    number,
-    number,
-  ];
+  const [x, xu, xv, y, yu, yv, gu, gv] = (explained > LEAST_FIT ? shape : rough) as Terms;
   const area = xu * yv - xv * yu;
   return {
     x,

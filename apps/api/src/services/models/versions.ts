@@ -14,7 +14,7 @@ import { currentModel, recordModel } from './store.ts';
 /** More would take longer than a minute or two, and the head is too small to gain from them. */
 const MOST_LEAVES = 40;
 
-const takeTurn = (db: Transaction) =>
+const lockVersions = (db: Transaction) =>
   db.$executeRaw`LOCK "ModelVersion" IN SHARE ROW EXCLUSIVE MODE`;
 
 /** The same file is the same version. */
@@ -26,7 +26,7 @@ function addVersion(
   warnings: string[],
 ): Promise<ModelVersion> {
   return db.$transaction(async (db) => {
-    await takeTurn(db);
+    await lockVersions(db);
     await recordModel(db, modelSha256, manifest);
     const known = await db.modelVersion.findFirst({ where: { protocolName, modelSha256 } });
     if (known) return known;
@@ -104,7 +104,7 @@ export async function adoptModel(
 ): Promise<Protocol> {
   requireRole(context, 'EDITOR');
   return context.db.$transaction(async (db) => {
-    await takeTurn(db);
+    await lockVersions(db);
     const protocol = await currentProtocol(db, name);
     const protocolName = protocol.name;
     await db.modelVersion.updateMany({ where: { protocolName }, data: { adopted: false } });

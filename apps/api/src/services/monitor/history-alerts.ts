@@ -56,8 +56,9 @@ function levelsOf(context: Context, experiment: Pick<Trial, 'id' | 'revision'>):
 /** Disease pressure differs between trials, so each is shifted by how the shared cultivars moved. */
 export async function historyAlerts(context: Context, experiment: Trial): Promise<Alert[]> {
   const { id, protocol, generated } = experiment;
+  if (generated) return [];
   const levels = await levelsOf(context, experiment);
-  if (generated || levels.size < LEAST_SHARED) return [];
+  if (levels.size < LEAST_SHARED) return [];
   const earlier = await context.db.experiment.findMany({
     where: {
       ...visible(context),
